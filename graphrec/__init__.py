@@ -1,0 +1,1 @@
+"""Movie recommendations, each with its reason, from a Neo4j graph."""

@@ -1,0 +1,1 @@
+"""Pure functions on arrays and networkx graphs. Nothing here reads or writes anything."""

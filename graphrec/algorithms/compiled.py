@@ -1,0 +1,11 @@
+"""The one way that hot loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use, keep the result on disk, and release the GIL so that blocks run on threads."""
+    return njit(cache=True, nogil=True)(function)

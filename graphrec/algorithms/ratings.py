@@ -1,0 +1,75 @@
+"""Ratings in memory: the input of every algorithm."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+LIKED = 4.0
+"""A rating of this many stars or more is a like."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """A users x movies matrix of stars, with what is known about its rows and columns.
+
+    `users` (age, gender, occupation) and `movies` (title, year, genres, imdbId) are indexed by id in
+    sorted order, so a tie broken by position is a tie broken by id, as in Cypher. `stars` has sorted
+    indices, and `times` runs beside `stars.data`, in seconds, with 0 for unknown.
+    """
+
+    users: pd.DataFrame
+    movies: pd.DataFrame
+    stars: csr_array
+    times: NDArray[np.int64]
+
+    @classmethod
+    def from_tables(cls, ratings: pd.DataFrame, movies: pd.DataFrame, users: pd.DataFrame) -> Self:
+        """Index the tables of a `graphrec_loader.dataset.Dataset`, or of an export from the graph."""
+        users = users.set_index("userId").sort_index()
+        movies = movies.set_index("movieId").sort_index()
+        rows = _positions(ratings["userId"], users.index)
+        columns = _positions(ratings["movieId"], movies.index)
+        order = np.argsort(rows.astype(np.int64) * len(movies) + columns, kind="stable")
+        stars = _matrix(
+            ratings["rating"].to_numpy(np.float32)[order], rows, columns[order], (len(users), len(movies))
+        )
+        return cls(users, movies, stars, ratings["timestamp"].to_numpy(np.int64, na_value=0)[order])
+
+    @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        """The user position of each rating, beside `stars.data`."""
+        return np.repeat(np.arange(len(self.users), dtype=np.int32), np.diff(self.stars.indptr))
+
+    @cached_property
+    def likes(self) -> csr_array:
+        """1 where the user liked the movie."""
+        return self.with_values(self.stars.data >= LIKED)
+
+    def with_values(self, values: NDArray) -> csr_array:
+        """A matrix with one value per rating in place of its stars. Zeros are left out."""
+        matrix = csr_array(
+            (values.astype(np.float32), self.stars.indices.copy(), self.stars.indptr.copy()),
+            shape=self.stars.shape,
+        )
+        matrix.eliminate_zeros()
+        return matrix
+
+    def only(self, keep: NDArray[np.bool_]) -> Self:
+        """The same users and movies with only some ratings; `keep` runs beside `stars.data`."""
+        stars = _matrix(self.stars.data[keep], self.rows[keep], self.stars.indices[keep], self.stars.shape)
+        return replace(self, stars=stars, times=self.times[keep])
+
+
+def _positions(ids: pd.Series, index: pd.Index) -> NDArray[np.int32]:
+    categories = ids.astype("category").cat
+    return index.get_indexer(categories.categories).astype(np.int32)[categories.codes.to_numpy()]
+
+
+def _matrix(values: NDArray, rows: NDArray, columns: NDArray, shape: tuple[int, int]) -> csr_array:
+    starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=shape[0]))]).astype(np.int32)
+    return csr_array((values, columns, starts), shape=shape)

@@ -1,0 +1,1 @@
+"""Splits, metrics and experiments. They work in memory and never change the graph."""

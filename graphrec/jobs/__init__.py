@@ -1,0 +1,1 @@
+"""Export from the graph, compute, write back."""

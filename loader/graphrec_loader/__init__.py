@@ -1,0 +1,1 @@
+"""Files in, validated typed tables out. Knows nothing of Neo4j."""

@@ -1,0 +1,26 @@
+"""What every reader of ratings returns."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Validated tables. Ids are strings, and every id in `ratings` and `tags` has its row.
+
+    ratings: userId, movieId (both categorical), rating (stars, float64), timestamp (Int64 seconds, NA
+        if unknown), and originalRating only where the scale was converted. One row per pair.
+    movies: movieId, title ("The Matrix"; NA if unknown), year (Int64), otherTitles (list of str),
+        genres (list of str), imdbId (7 or more digits, without "tt"), tmdbId.
+    users: userId, name, age (Int64), gender ("F", "M" or as given), occupation. NA where unknown.
+    tags: userId, movieId, tag.
+    notes: sentences for the load's summary, such as how many duplicates were dropped.
+    """
+
+    name: str
+    ratings: pd.DataFrame
+    movies: pd.DataFrame
+    users: pd.DataFrame
+    tags: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
