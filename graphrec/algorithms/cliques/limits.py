@@ -1,0 +1,36 @@
+"""Where the search for cliques gives up. Edge counts do not predict the work, so it is counted as it runs."""
+
+from graphrec.errors import LimitError
+
+MAX_CLIQUES = 2_000_000
+CLIQUES_PER_NODE = 25
+"""A graph of over 80,000 nodes may have this many for each node instead."""
+
+MAX_MEMBERSHIPS = 80_000_000
+"""The most nodes in all cliques together."""
+
+MAX_STEPS = 2_000_000_000
+STEPS_PER_EDGE = 2_000
+"""A step is about one operation on 64 bits. Listing and joining each get both allowances."""
+
+NETWORKX_MEMBERSHIPS = 5_000_000
+NETWORKX_PAIRS = 1_000_000_000
+"""networkx holds cliques as sets, and compares every two that share a node."""
+
+_ADVICE = "Use fewer --neighbours, a higher --threshold or a larger --k."
+
+
+def step_budget(edges: int) -> int:
+    return MAX_STEPS + STEPS_PER_EDGE * edges
+
+
+def too_many_cliques(k: int) -> LimitError:
+    return LimitError(f"The graph has too many cliques of {k} or more nodes to list. {_ADVICE}")
+
+
+def too_dense(k: int) -> LimitError:
+    return LimitError(f"The graph is too dense to work through its {k}-cliques in good time. {_ADVICE}")
+
+
+def too_much_for_networkx() -> LimitError:
+    return LimitError(f"The graph has too many cliques for networkx. {_ADVICE} --engine fast can take more.")

@@ -1,0 +1,166 @@
+"""What any Grouping's communities are near to, like, and recommend."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from graphrec.algorithms.blocks import ranges
+from graphrec.algorithms.genres import genre_matrix
+from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.vectors import (
+    Vectors,
+    dense,
+    divide_rows,
+    keep_entries,
+    ranks_in_row,
+    row_of_entry,
+    squared_lengths,
+    with_data,
+)
+from graphrec.errors import InputError, LimitError
+
+PRIOR_WEIGHT = 0.01
+SMOOTHING = 5.0
+"""A community's taste counts as if it had this many more members, who like what everyone likes."""
+
+FAVOURITES = 300
+MAX_FAVOURITES = 5_000_000
+"""In all. Past 16,666 communities each keeps fewer than FAVOURITES, down to 20 at MAX_COMMUNITIES."""
+
+MAX_COMMUNITIES = 250_000
+
+_BLOCK_CELLS = 8_000_000
+_LABEL_TITLES, _LABEL_CHOICES = 3, 12
+_LABEL_SHARE, _LABEL_LIKES = 0.25, 5
+
+
+def sizes(grouping: Grouping) -> NDArray[np.int64]:
+    """The number of exact members of each community."""
+    return np.bincount(grouping.members.indices, minlength=grouping.members.shape[1])
+
+
+def centroids(grouping: Grouping) -> Vectors:
+    """The mean feature vector of each community's members; sparse if the features are."""
+    if grouping.features is None:
+        raise InputError(f"The grouping {grouping.name!r} has no feature vectors, so it has no centroids.")
+    return divide_rows(_by_community(grouping) @ grouping.features, sizes(grouping))
+
+
+def closest(centroids: Vectors, vectors: Vectors) -> NDArray[np.int32]:
+    """The position of the nearest centroid to each row, or -1 for a zero row or if there are none."""
+    found = np.full(vectors.shape[0], -1, np.int32)
+    if not centroids.shape[0]:
+        return found
+    offsets = squared_lengths(centroids) / 2
+    for block in ranges(len(found), max(1, _BLOCK_CELLS // max(centroids.shape))):
+        rows = slice(block.start, block.stop)
+        found[rows] = np.argmax((centroids @ dense(vectors[rows]).T).T - offsets, axis=1)
+    return np.where(squared_lengths(vectors) > 0, found, np.int32(-1))
+
+
+def closest_of_outsiders(grouping: Grouping) -> csr_array:
+    """Users x communities, 1 for the closest community of each user who is in none."""
+    users = communities = np.zeros(0, np.int32)
+    if grouping.features is not None:
+        outsiders = np.flatnonzero(np.diff(grouping.members.indptr) == 0).astype(np.int32)
+        found = closest(centroids(grouping), grouping.features[outsiders])
+        users, communities = outsiders[found >= 0], found[found >= 0]
+    return csr_array((np.ones(len(users), np.float32), (users, communities)), shape=grouping.members.shape)
+
+
+def favourites(grouping: Grouping, ratings: Ratings) -> csr_array:
+    """Communities x movies: the smoothed share of members who liked it, for each community's top movies."""
+    count = min(FAVOURITES, MAX_FAVOURITES // max(grouping.members.shape[1], 1))
+    parts = [csr_array((0, len(ratings.movies)), dtype=np.float32)]
+    for likes, size, everyone in _like_counts(grouping, ratings):
+        shares = with_data(likes, ((likes.data + SMOOTHING * everyone) / (size + SMOOTHING)).astype("f4"))
+        parts.append(keep_entries(shares, ranks_in_row(shares) < count))
+    return csr_array(vstack(parts, format="csr"))
+
+
+def community_hops(grouping: Grouping, ratings: Ratings) -> Hops:
+    """A user's communities share one vote equally. A user in none gives it to the closest."""
+    second = favourites(grouping, ratings)
+    votes = divide_rows(grouping.members, np.diff(grouping.members.indptr))
+    return Hops(csr_array(votes + closest_of_outsiders(grouping)), second, PRIOR_WEIGHT)
+
+
+def labels(grouping: Grouping, ratings: Ratings) -> list[str]:
+    """A different label for each community: the three titles that most set it apart.
+
+    Movies rank by p ln(p / everyone's p), where p is the share of members who liked one. Those that a
+    quarter of the members and five or more liked come first; small communities fall back on the others.
+    """
+    titles = [
+        title if isinstance(title, str) else f"Movie {movie_id}"
+        for movie_id, title in ratings.movies["title"].items()
+    ]
+    taken: set[frozenset[str]] = set()
+    result: list[str] = []
+    for movies in _telling_movies(grouping, ratings):
+        choices = list(dict.fromkeys(titles[movie] for movie in movies))
+        result.append(_unused_label(choices, taken, len(result) + 1))
+    return result
+
+
+def _telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[list[int]]:
+    for likes, size, everyone in _like_counts(grouping, ratings):
+        share = likes.data / size
+        # The small term decides between movies when a community is everyone.
+        telling = share * (np.log(share / everyone) + 1e-4)
+        agreed = (share >= _LABEL_SHARE) & (likes.data >= _LABEL_LIKES) & (telling > 0)
+        ranks = ranks_in_row(with_data(likes, np.where(agreed, telling, -np.exp(-telling))))
+        best = np.full((likes.shape[0], _LABEL_CHOICES), -1)
+        top = ranks < _LABEL_CHOICES
+        best[row_of_entry(likes)[top], ranks[top]] = likes.indices[top]
+        yield from ([movie for movie in row if movie >= 0] for row in best.tolist())
+
+
+def _unused_label(choices: list[str], taken: set[frozenset[str]], number: int) -> str:
+    for titles in combinations(choices, min(_LABEL_TITLES, len(choices))):
+        if titles and frozenset(titles) not in taken:
+            taken.add(frozenset(titles))
+            return ", ".join(titles)
+    return f"{', '.join(choices[:_LABEL_TITLES])} ({number})" if choices else f"Community {number}"
+
+
+def dominant_genres(grouping: Grouping, ratings: Ratings) -> list[str | None]:
+    """The genre that most sets each community's likes apart from everyone's, or None if it has none.
+
+    By count alone nearly every community would be Drama, so genres rank as titles do in `labels`.
+    """
+    names, genres = genre_matrix(ratings.movies)
+    if not names:
+        return [None] * grouping.members.shape[1]
+    per_user = dense(ratings.likes @ genres)
+    counts = _by_community(grouping) @ per_user
+    share = divide_rows(counts, counts.sum(axis=1))
+    everyone = per_user.sum(axis=0) / max(per_user.sum(), 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        telling = np.where(share > 0, share * (np.log(share / everyone) + 1e-4), -np.inf)
+    return [names[row.argmax()] if np.isfinite(row.max()) else None for row in telling]
+
+
+def _by_community(grouping: Grouping) -> csr_array:
+    count = grouping.members.shape[1]
+    if count > MAX_COMMUNITIES:
+        raise LimitError(
+            f"{count:,} communities are more than the limit of {MAX_COMMUNITIES:,}. "
+            "Use a larger --k, fewer --neighbours or --method percolation."
+        )
+    return csr_array(grouping.members.T, dtype=np.float32)
+
+
+def _like_counts(grouping: Grouping, ratings: Ratings) -> Iterator[tuple[csr_array, NDArray, NDArray]]:
+    """Blocks of communities x movies like counts, with each entry's community size and everyone's share."""
+    members, size = _by_community(grouping), sizes(grouping)
+    everyone = np.bincount(ratings.likes.indices, minlength=len(ratings.movies)) / max(len(ratings.users), 1)
+    for block in ranges(len(size), max(1, _BLOCK_CELLS // max(len(everyone), 1))):
+        # Two transposes sort the columns in linear time, so that ties fall to the earlier movie.
+        likes = (members[block.start : block.stop] @ ratings.likes).tocsc().tocsr()
+        yield likes, size[block.start + row_of_entry(likes)], everyone[likes.indices]

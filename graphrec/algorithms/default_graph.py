@@ -1,0 +1,41 @@
+"""Chooses how many neighbours each user gets, so that clique communities are many and cover most users."""
+
+from scipy.sparse import csr_array
+
+from graphrec.algorithms.cliques import clique_members
+from graphrec.algorithms.similarity import nearest
+from graphrec.algorithms.vectors import Vectors, keep_entries, ranks_in_row
+from graphrec.errors import LimitError
+
+FIRST_COUNT, LAST_COUNT, STEP = 20, 60, 5
+LARGEST_SHARE = 0.25
+EDGE_BUDGET = 5_000_000
+"""The count is not raised past this many edges, since every one is stored: 25 each for 200,000 users."""
+
+
+def default_graph(vectors: Vectors, k: int = 11) -> tuple[csr_array, int]:
+    """Each user's nearest others, and how many were kept.
+
+    The count rises from 20 in fives, to 60 at most, while the largest k-clique community holds at most
+    a quarter of the users. If even 20 gives too many cliques, it falls instead.
+    """
+    users = vectors.shape[0]
+    last = max(FIRST_COUNT, min(LAST_COUNT, EDGE_BUDGET // max(users, 1)))
+    widest = nearest(vectors, count=last)
+    ranks = ranks_in_row(widest)
+
+    def largest_community(count: int) -> int | None:
+        try:
+            return int(clique_members(keep_entries(widest, ranks < count), k).sum(axis=0).max(initial=0))
+        except LimitError:
+            return None
+
+    count = FIRST_COUNT
+    while count + STEP <= last:
+        largest = largest_community(count + STEP)
+        if largest is None or largest > LARGEST_SHARE * users:
+            break
+        count += STEP
+    while STEP < count <= FIRST_COUNT and largest_community(count) is None:
+        count -= STEP
+    return keep_entries(widest, ranks < count), count

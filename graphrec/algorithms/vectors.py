@@ -1,0 +1,73 @@
+"""Small operations on the rows of dense and sparse matrices."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+Vectors: TypeAlias = NDArray | csr_array
+
+
+def dense(matrix: Vectors) -> NDArray:
+    return csr_array(matrix).toarray() if issparse(matrix) else np.asarray(matrix)
+
+
+def squared_lengths(vectors: Vectors) -> NDArray:
+    return np.asarray((vectors * vectors).sum(axis=1))
+
+
+def row_of_entry(matrix: csr_array) -> NDArray[np.int32]:
+    """The row of each stored value, beside `matrix.data`."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def with_data(matrix: csr_array, data: NDArray) -> csr_array:
+    """Other values in the same places. The index arrays are shared."""
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def divide_rows(vectors: Vectors, divisors: NDArray) -> Vectors:
+    """Each row over its divisor, as float32. A row whose divisor is 0 stays as it is."""
+    divisors = np.where(divisors == 0, 1, divisors).astype(np.float32)
+    if isinstance(vectors, csr_array):
+        return with_data(vectors, vectors.data.astype(np.float32) / divisors[row_of_entry(vectors)])
+    return vectors.astype(np.float32) / divisors[:, None]
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    return divide_rows(vectors, np.sqrt(squared_lengths(vectors)))
+
+
+def ranks_in_row(matrix: csr_array) -> NDArray[np.int64]:
+    """Each stored value's place in its row, from 0 for the largest. Ties go to the one stored first."""
+    rows = row_of_entry(matrix)
+    # Flipping these bits makes float32 values sort as integers, largest first.
+    bits = matrix.data.astype(np.float32).view(np.int32)
+    falling = -(bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64)
+    order = np.argsort((rows.astype(np.int64) << 33) + falling, kind="stable")
+    ranks = np.empty(matrix.nnz, np.int64)
+    ranks[order] = np.arange(matrix.nnz) - matrix.indptr[rows]
+    return ranks
+
+
+def keep_entries(matrix: csr_array, keep: NDArray[np.bool_]) -> csr_array:
+    """Only some stored values; `keep` runs beside `matrix.data`."""
+    kept = np.flatnonzero(keep)
+    starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def undirected(adjacency: csr_array) -> csr_array:
+    """True wherever two different nodes are linked, either way."""
+    matrix = csr_array(adjacency)
+    linked = keep_entries(matrix, (matrix.data != 0) & (matrix.indices != row_of_entry(matrix)))
+    linked = with_data(linked, np.ones(linked.nnz, bool))
+    return csr_array(linked + linked.T)
+
+
+def sets_from_labels(labels: NDArray) -> csr_array:
+    """Labels x positions, True where a position has the label. A negative label is in no set."""
+    positions = np.flatnonzero(labels >= 0).astype(np.int32)
+    entries = (np.ones(len(positions), bool), (labels[positions].astype(np.int32), positions))
+    return csr_array(entries, shape=(int(labels.max(initial=-1)) + 1, len(labels)))
