@@ -38,6 +38,9 @@ def rating_table(
             encoded = pa.chunked_array(pa.array(column[rated])).combine_chunks().dictionary_encode()
             columns[name].append(encoded)
         columns["rating"].append(pa.array(ratings[rated].to_numpy()))
+        if "originalRating" in part:
+            originals = part.numbers("originalRating")[rated].to_numpy()
+            columns.setdefault("originalRating", []).append(pa.array(originals))
         seconds = read_times(part, "timestamp")[rated].to_numpy()
         absurd += int((seconds < 0).sum())
         columns["timestamp"].append(pa.array(np.where(seconds > 0, seconds, 0).astype(np.uint32)))

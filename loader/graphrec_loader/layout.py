@@ -17,10 +17,14 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns that a reader wants, each with the headers that it goes by, the likeliest first."""
+    """The columns that a reader wants, each with the headers that it goes by, the likeliest first.
+
+    A `shared` column may be one that is already taken, as when a title is also the movie's id.
+    """
 
     headers: Mapping[str, Sequence[str]]
     required: Sequence[str]
+    shared: Sequence[str] = ()
 
     @classmethod
     def named(cls, *required: str, optional: Sequence[str] = ()) -> "Columns":
@@ -32,7 +36,7 @@ class Columns:
         found: dict[str, int] = {}
         for name, spellings in self.headers.items():
             for key in map(header_key, spellings):
-                if key in keys and keys.index(key) not in found.values():
+                if key in keys and (keys.index(key) not in found.values() or name in self.shared):
                     found[name] = keys.index(key)
                     break
         if not found.keys() >= set(self.required):

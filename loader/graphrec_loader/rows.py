@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -19,8 +19,13 @@ ROWS_A_PART = 500_000
 _UNIT_SEPARATOR = "\x1f"
 
 
-def read_table(file: File, layout: Layout | Columns) -> Table:
-    return Table.joined(text_parts(file, layout))
+def read_table(file: File, layout: Layout | Columns, max_rows: int | None = None) -> Table:
+    parts = []
+    for part in text_parts(file, layout):
+        parts.append(part)
+        if max_rows and sum(map(len, parts)) > max_rows:
+            raise InputError(f"{file} is over the limit of {max_rows:,} rows.")
+    return Table.joined(parts)
 
 
 def text_parts(file: File, layout: Layout | Columns) -> Iterator[Table]:
@@ -28,7 +33,7 @@ def text_parts(file: File, layout: Layout | Columns) -> Iterator[Table]:
     if isinstance(layout, Columns):
         layout = require_layout(file, layout)
     blocks = file.blocks(layout.encoding)
-    cells = None
+    cells, unused = None, _unused(layout.header, layout.positions)
     for line, block in blocks:
         if line <= layout.header_line:
             *above, block = block.split(b"\n", layout.header_line - line + 1)
@@ -36,7 +41,7 @@ def text_parts(file: File, layout: Layout | Columns) -> Iterator[Table]:
         cells = _parse_regular(block, line, layout)
         if cells is None:
             cells = _frame(list(_parse_irregular(file, block, line, blocks, layout)), layout)
-        yield Table(_without_filler(cells, layout), str(file), escaped=layout.quoted and bool(layout.header))
+        yield Table(_without_filler(cells, layout), str(file), escaped=layout.quoted, unused=unused)
     if cells is None:
         yield Table(_frame([], layout), str(file))
 
@@ -61,14 +66,14 @@ def parquet_parts(file: File, columns: Columns, advice: str = "") -> Iterator[Ta
             file.check_expansion(parquet.metadata.num_rows)
             header = parquet.schema_arrow.names
             positions = _positions(header, columns, str(file), advice)
-            batches = parquet.iter_batches(ROWS_A_PART, columns=[header[at] for at in positions.values()])
+            batches = parquet.iter_batches(ROWS_A_PART, columns=[header[at] for at in {*positions.values()}])
             row = 1
             for batch in batches if parquet.metadata.num_rows else [parquet.schema_arrow.empty_table()]:
                 cells = _text_frame(
                     {name: _as_text(batch[header[at]]) for name, at in positions.items()}, row
                 )
                 row += len(cells)
-                yield Table(_without_blank_rows(cells), str(file), "row")
+                yield Table(_without_blank_rows(cells), str(file), "row", unused=_unused(header, positions))
         except pa.ArrowException as error:
             raise InputError(f"{file} cannot be read as Parquet: {error}") from error
 
@@ -76,11 +81,18 @@ def parquet_parts(file: File, columns: Columns, advice: str = "") -> Iterator[Ta
 def frame_parts(frame: pd.DataFrame, columns: Columns, source: str, advice: str = "") -> Iterator[Table]:
     if indexed := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(indexed)
-    positions = _positions([str(name) for name in frame.columns], columns, source, advice)
+    header = [str(name) for name in frame.columns]
+    positions = _positions(header, columns, source, advice)
     for start in range(0, max(len(frame), 1), ROWS_A_PART):
         part = frame.iloc[start : start + ROWS_A_PART]
         texts = {name: _series_as_text(part.iloc[:, at]) for name, at in positions.items()}
-        yield Table(_without_blank_rows(_text_frame(texts, start + 1)), source, "row")
+        cells = _without_blank_rows(_text_frame(texts, start + 1))
+        yield Table(cells, source, "row", unused=_unused(header, positions))
+
+
+def _unused(header: Sequence[str], positions: Mapping[str, int]) -> tuple[str, ...]:
+    names = (name for at, name in enumerate(header) if at not in positions.values())
+    return tuple(name for name in names if name and not name.startswith(("Unnamed: ", "__index_level")))
 
 
 def _positions(header: Sequence[str], columns: Columns, source: str, advice: str) -> dict[str, int]:
@@ -139,7 +151,7 @@ def _parse_regular(block: bytes, line: int, layout: Layout) -> pd.DataFrame | No
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
                 column_types=dict.fromkeys(names, pa.large_string()),
-                include_columns=list(used.values()),
+                include_columns=list(dict.fromkeys(used.values())),
             ),
         )
     except pa.ArrowInvalid:

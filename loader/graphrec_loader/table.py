@@ -20,13 +20,15 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 class Table:
     """`cells` holds trimmed text, "" where blank, and is indexed by line (or row) number.
 
-    A column that the file lacks reads as blank. `escaped` says that formula-like cells may be escaped.
+    A column that the file lacks reads as blank. `escaped` says that formula-like cells may be escaped, and
+    `unused` gives the headers that no reader asked for.
     """
 
     cells: pd.DataFrame
     source: str
     unit: str = "line"
     escaped: bool = False
+    unused: tuple[str, ...] = ()
 
     @classmethod
     def joined(cls, parts: Iterable["Table"]) -> "Table":

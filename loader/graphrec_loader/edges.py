@@ -1,0 +1,75 @@
+"""Edge lists, and lists of ids."""
+
+import re
+
+import pandas as pd
+
+from graphrec_loader.cells import unescape_cell
+from graphrec_loader.errors import InputError
+from graphrec_loader.files import File, FilePath, single_file
+from graphrec_loader.layout import header_key, quote, split_line
+
+MAX_IDS = 1_000_000
+_COMMENT = ("#", "%", "//")
+_LINES_ABOVE_HEADER = 5
+_END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
+_NODE = r"node|vertex|user|id|item|movie"
+_EDGE_HEADER = re.compile(rf"(?:{_END})(?:node|user)?(?:id)?|(?:{_NODE})(?:id)?[12ab]?")
+_ID_HEADERS = ("movieid", "itemid", "id", "movie", "item", "movieids", "ids")
+
+
+def read_edges(path: FilePath) -> pd.DataFrame:
+    """The `source` and `target` of each line, as strings. Further columns, such as a weight, are ignored."""
+    file = single_file(path)
+    rows = _rows(file, ("\t", ";", ",", "|", " "))
+    ends = [0, 1]
+    for place, (_, cells) in enumerate(rows[:_LINES_ABOVE_HEADER]):
+        if named := _edge_header(cells):
+            rows, ends = [row for row in rows[place + 1 :] if row[1] != cells], named
+            break
+    for line, cells in rows:
+        if len(cells) <= ends[1] or not (cells[ends[0]] and cells[ends[1]]):
+            raise file.error(line, f"expected two ids, and found {quote(' '.join(cells))}.")
+    if not rows:
+        raise InputError(f"{file} holds no edges.")
+    source, target = ([cells[end] for _, cells in rows] for end in ends)
+    return pd.DataFrame({"source": source, "target": target}, dtype="str")
+
+
+def read_ids(path: FilePath) -> list[str]:
+    """Distinct ids: one or several a line, or the movieId column of a table such as `recommend` writes."""
+    file = single_file(path)
+    rows = _rows(file, ("\t", ";", ","), limit=MAX_IDS)
+    ids = [cell for _, cells in rows for cell in cells]
+    for place, (_, cells) in enumerate(rows[:_LINES_ABOVE_HEADER]):
+        keys = [header_key(cell) for cell in cells]
+        if columns := [keys.index(name) for name in _ID_HEADERS if name in keys]:
+            ids = [row[columns[0]] for _, row in rows[place + 1 :] if len(row) > columns[0] and row != cells]
+            break
+    else:
+        if len(rows) > 1 and (wide := [line for line, cells in rows if any(cells[1:])]):
+            raise file.error(wide[0], "expected one id. In a table, head the column of ids movieId.")
+    return list(dict.fromkeys(filter(None, ids)))
+
+
+def _edge_header(cells: list[str]) -> list[int] | None:
+    """The columns of the two ends, if this row is a header. "user1,user2" may be an edge, so it is not."""
+    keys = [header_key(cell) for cell in cells]
+    if "source" in keys and "target" in keys:
+        return sorted((keys.index("source"), keys.index("target")))
+    named = len(keys) > 1 and all(_EDGE_HEADER.fullmatch(key) for key in keys[:2])
+    return [0, 1] if named else None
+
+
+def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> list[tuple[int, list[str]]]:
+    rows = []
+    for number, line in file.lines():
+        if line.strip(" \t,;") and not line.lstrip().startswith(_COMMENT) and not line.startswith("sep="):
+            # networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}".
+            line = line.partition(" {")[0].partition(" #")[0]
+            separator = next((mark for mark in separators if mark in line), ",")
+            cells = split_line(line, separator)
+            rows.append((number, [unescape_cell(cell) for cell in cells] if "'" in line else cells))
+            if limit and len(rows) > limit:
+                raise file.error(number, f"the list is over the limit of {limit:,} ids.")
+    return rows

@@ -1,0 +1,173 @@
+"""Anyone's table of users, movies and ratings."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from graphrec_loader.assemble import HIGHEST_STARS, LOWEST_STARS, assemble, outside_stars, rating_table
+from graphrec_loader.dataset import Dataset
+from graphrec_loader.entities import movie_table, no_rows, tag_table, user_table
+from graphrec_loader.errors import InputError
+from graphrec_loader.files import File, FilePath, single_file
+from graphrec_loader.headers import MOVIES, RATINGS, USERS, chosen_headers, with_headers
+from graphrec_loader.layout import SEPARATORS, Columns, Layout, find_layout, first_lines, require_layout
+from graphrec_loader.rows import frame_parts, is_parquet, parquet_parts, text_parts
+from graphrec_loader.table import Table
+
+Source = FilePath | pd.DataFrame
+
+_ADVICE = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
+_FILM_DETAILS = ["movieId", "title", "year", "genres", "imdbId", "tmdbId"]
+
+
+def read_ratings(
+    source: Source,
+    *,
+    movies: Source | None = None,
+    users: Source | None = None,
+    scale: tuple[float, float] | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    constant_means_likes: bool = True,
+) -> Dataset:
+    """Read and validate ratings or likes, with optional tables of movies and users.
+
+    `scale` is the lowest and highest rating, as (1, 10) or "1:10". `columns` maps names such as "user",
+    "item", "rating" and "timestamp" to the headers in use; an empty header says that there is no such column.
+    """
+    bounds = None if scale is None else _bounds(scale)
+    chosen = chosen_headers(columns or {})
+    wanted = with_headers(RATINGS, chosen, required=("userId", "movieId", "rating", "timestamp"))
+    notes: list[str] = []
+    seen = _Seen(bounds)
+    ratings = rating_table(_parts(source, wanted, "ratings"), seen.values, notes)
+    if seen.likes and "rating" not in chosen:
+        _refuse_unnamed_ratings(source, wanted, seen.unused)
+    if seen.unused:
+        notes.append(f"Ignored these columns: {', '.join(seen.unused)}.")
+    notes += _to_stars(ratings, seen, constant_means_likes)
+    if movies is not None:
+        films = _whole(movies, with_headers(MOVIES, chosen), "movies")
+    else:
+        films = Table.joined(seen.films) if seen.films else no_rows()
+        films = films.where(~films.raw("movieId").duplicated())
+    people = no_rows() if users is None else _whole(users, with_headers(USERS, chosen), "users")
+    return assemble("ratings", ratings, movie_table(films), user_table(people), tag_table(no_rows()), notes)
+
+
+@dataclass
+class _Seen:
+    """Reads each part's ratings, and keeps what can be judged only once the whole file is read."""
+
+    bounds: tuple[float, float] | None
+    likes: bool = False
+    lowest: float = math.inf
+    highest: float = -math.inf
+    not_stars: Table | None = None
+    unused: tuple[str, ...] = ()
+    films: list[Table] = field(default_factory=list)
+
+    def values(self, part: Table) -> pd.Series:
+        self.likes, self.unused = "rating" not in part, part.unused
+        if "title" in part:
+            details = part.cells[[name for name in _FILM_DETAILS if name in part]]
+            self.films.append(replace(part, cells=details[details["title"] != ""].drop_duplicates("movieId")))
+        if self.likes:
+            return pd.Series(HIGHEST_STARS, part.cells.index)
+        values = part.numbers("rating")
+        self.lowest, self.highest = min(self.lowest, values.min()), max(self.highest, values.max())
+        if self.bounds:
+            low, high = self.bounds
+            part.refuse((values < low) | (values > high), "rating", f"is outside the scale {low:g}:{high:g}.")
+        elif self.not_stars is None and (outside := outside_stars(values) & values.notna()).any():
+            self.not_stars = part.where(outside)
+        return values
+
+
+def _to_stars(ratings: pd.DataFrame, seen: _Seen, constant_means_likes: bool) -> list[str]:
+    """Convert the ratings in place, and say what was done."""
+    exported = "originalRating" in ratings
+    if exported and ratings["originalRating"].isna().all():
+        del ratings["originalRating"]
+    if seen.likes:
+        if seen.bounds:
+            raise InputError(f"A scale was given, but no column of ratings was found. {_ADVICE}")
+        return ["There is no rating column, so every row is a like, stored as 5 stars."]
+    if seen.bounds:
+        low, high = seen.bounds
+        if high == HIGHEST_STARS and low >= LOWEST_STARS:
+            return []
+        ratings["originalRating"] = ratings["rating"]
+        ratings["rating"] = to_stars(ratings["rating"], low, high)
+        return [f"Converted ratings from {low:g}:{high:g} to stars, and kept the original values."]
+    if constant_means_likes and not exported and 0 < seen.lowest == seen.highest:
+        ratings["rating"] = HIGHEST_STARS
+        return [f"Every rating is {seen.lowest:g}, so every row is a like, stored as 5 stars."]
+    if seen.not_stars is not None:
+        seen.not_stars.refuse(
+            seen.not_stars.raw("rating") != "",
+            "rating",
+            f"is not between 0.5 and 5 stars. The ratings run from {seen.lowest:g} to {seen.highest:g}: "
+            "give their scale with --scale LO:HI.",
+        )
+    return []
+
+
+def to_stars(values: pd.Series, low: float, high: float) -> pd.Series:
+    """In proportion where the scale starts at or near zero (9 of 10 is 4.5), and else spread over 0.5-5."""
+    if 0 <= low <= high / 4:
+        return (HIGHEST_STARS * values / high).clip(LOWEST_STARS, HIGHEST_STARS)
+    return LOWEST_STARS + (HIGHEST_STARS - LOWEST_STARS) * ((values - low) / (high - low))
+
+
+def _bounds(scale: tuple[float, float] | str) -> tuple[float, float]:
+    problem = f"The scale {scale} should be the lowest and the highest rating, as in 1:10."
+    try:
+        low, high = map(float, scale.split(":") if isinstance(scale, str) else scale)
+    except (TypeError, ValueError):
+        raise InputError(problem) from None
+    if not (low < high and math.isfinite(high - low)):
+        raise InputError(problem)
+    return low, high
+
+
+def _refuse_unnamed_ratings(source: Source, wanted: Columns, unused: tuple[str, ...]) -> None:
+    """Ratings under an unknown header must not all become likes."""
+    for header in unused:
+        part = next(_parts(source, with_headers(wanted, {"rating": header}), "ratings"))
+        values = part.maybe_numbers("rating").dropna()
+        if 2 * len(values) > len(part) and values.nunique() > 1 and values.abs().max() <= 100:
+            raise InputError(
+                f'{part.source}: the column "{header}" may hold ratings. If so, give --column "rating={header}". '
+                "If every row is a like, give --column rating= with no header."
+            )
+
+
+def _whole(source: Source, columns: Columns, role: str) -> Table:
+    return Table.joined(_parts(source, columns, role))
+
+
+def _parts(source: Source, columns: Columns, role: str) -> Iterator[Table]:
+    if isinstance(source, pd.DataFrame):
+        return frame_parts(source, columns, f"The {role} frame", _ADVICE)
+    file = single_file(source)
+    if is_parquet(file):
+        return parquet_parts(file, columns, _ADVICE)
+    layout = find_layout(file, columns) or _headerless(file, role) or require_layout(file, columns, _ADVICE)
+    return text_parts(file, layout)
+
+
+def _headerless(file: File, role: str) -> Layout | None:
+    """MovieLens's own order, where the first line can be nothing else: numeric ids, then a rating."""
+    first = next((line.strip() for _, line in first_lines(file) if not line.startswith("#")), "")
+    if role == "movies" and re.fullmatch(r"\d+::.*::.*", first):
+        return Layout.fixed("::", ("movieId", "title", "genres"))
+    for separator in SEPARATORS if role == "ratings" else ():
+        gap = f" *{re.escape(separator)} *"
+        if row := re.fullmatch(
+            rf"\d+{gap}\d+{gap}-?\d{{1,3}}(?:\.\d+)?({gap}(?:0|\d{{9,}}(?:\.\d+)?))?", first
+        ):
+            return Layout.fixed(separator, ("userId", "movieId", "rating", "timestamp")[: 4 if row[1] else 3])
+    return None
