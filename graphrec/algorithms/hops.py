@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 
@@ -11,8 +12,9 @@ class Hops:
 
     `first` is people x stepping stones (movies, users, communities or profiles), and `second` is
     stepping stones x movies. The graph stores the same two hops as edges, and Cypher makes the same sum.
+    `prior_weight` is one number, or one for each person.
     """
 
     first: csr_array
     second: csr_array
-    prior_weight: float
+    prior_weight: float | NDArray

@@ -1,0 +1,47 @@
+"""How liked each movie is, and which copy stands for a movie that is listed twice."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.ratings import LIKED, Ratings
+from graphrec_loader.twins import find_twins
+
+
+def like_counts(ratings: Ratings) -> NDArray[np.int64]:
+    return np.bincount(ratings.stars.indices[ratings.stars.data >= LIKED], minlength=len(ratings.movies))
+
+
+def rating_counts(ratings: Ratings) -> NDArray[np.int64]:
+    return np.bincount(ratings.stars.indices, minlength=len(ratings.movies))
+
+
+def prior(ratings: Ratings) -> NDArray[np.float64]:
+    """Each movie's likes over the most likes; all 0 where nobody liked anything."""
+    likes = like_counts(ratings)
+    return likes / likes.max(initial=1)
+
+
+def popular_hops(ratings: Ratings) -> Hops:
+    """No paths: the prior alone."""
+    return Hops(csr_array((len(ratings.users), 0)), csr_array((0, len(ratings.movies))), 1.0)
+
+
+def listed_copies(ratings: Ratings) -> NDArray[np.int64]:
+    """For each movie, the position of the copy that lists show: the most rated of its twins, or itself.
+
+    The first position wins a tie.
+    """
+    raters, copies = rating_counts(ratings), np.arange(len(ratings.movies))
+    for ids in find_twins(ratings.movies.reset_index(names="movieId")):
+        twins = ratings.movies.index.get_indexer(ids)
+        copies[twins] = twins[raters[twins].argmax()]
+    return copies
+
+
+def on_listed_copies(marks: csr_array, copies: NDArray) -> csr_array:
+    """People x movies: True at the listed copy of each movie that has an entry in `marks`."""
+    moved = csr_array((np.ones(marks.nnz, bool), copies[marks.indices], marks.indptr.copy()), marks.shape)
+    moved.sum_duplicates()
+    return moved

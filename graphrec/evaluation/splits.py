@@ -1,0 +1,121 @@
+"""Ways to hold ratings back for a test."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from graphrec.algorithms.ratings import Ratings
+from graphrec.errors import InputError
+
+
+@dataclass(frozen=True)
+class Split:
+    """Two sets of ratings over the same users and movies, with no pair in both."""
+
+    train: Ratings
+    test: Ratings
+
+
+def random_split(ratings: Ratings, share: float = 0.2, seed: int = 0) -> Split:
+    """Hold back a random share of each user's ratings."""
+    return _hold(ratings, _places(ratings, seed) < _quota(ratings, share))
+
+
+def latest_split(ratings: Ratings, share: float = 0.2, seed: int = 0) -> Split:
+    """Hold back each user's latest ratings, with ties at random. Undated ratings stay in training."""
+    dated = _dated(ratings)
+    lateness = np.where(dated, -ratings.times, np.iinfo(np.int64).max)
+    return _hold(ratings, dated & (_places(ratings, seed, lateness) < _quota(ratings, share)))
+
+
+def time_split(ratings: Ratings, share: float = 0.2, seed: int = 0) -> Split:
+    """Hold back everything after one moment. Undated ratings might be later, so they are in neither part."""
+    dated = _dated(ratings)
+    later = ratings.times > np.quantile(ratings.times[dated], 1 - _checked(share), method="lower")
+    return Split(ratings.only(dated & ~later), ratings.only(dated & later))
+
+
+def new_user_split(ratings: Ratings, share: float = 0.2, seed: int = 0, known: int = 0) -> Split:
+    """Hold back a share of the users, all but `known` random ratings of each."""
+    if known < 0:
+        raise InputError(f"A new user cannot have {known} known ratings. Give 0 or more.")
+    active = np.flatnonzero(np.diff(ratings.stars.indptr))
+    count = max(1, round(_checked(share) * len(active)))
+    newcomers = np.random.default_rng(seed).permutation(active)[:count]
+    return _hold(ratings, np.isin(ratings.rows, newcomers) & (_places(ratings, seed) >= known))
+
+
+def given_split(train: Ratings, test: Ratings) -> Split:
+    """Line up two sets of ratings by id. A pair that is in both is taken out of training."""
+    users = pd.concat([train.users, test.users[~test.users.index.isin(train.users.index)]])
+    movies = pd.concat([train.movies, test.movies[~test.movies.index.isin(train.movies.index)]])
+    train, test = (
+        Ratings.from_tables(_table(part), movies.reset_index(), users.reset_index()) for part in (train, test)
+    )
+    train_pairs, test_pairs = (
+        part.rows.astype(np.int64) * len(movies) + part.stars.indices for part in (train, test)
+    )
+    in_both = np.isin(train_pairs, test_pairs)
+    if in_both.any():
+        logging.getLogger("graphrec").info(
+            f"{in_both.sum():,} test ratings were in the training part too, and were left out of it."
+        )
+    return Split(train.only(~in_both), test)
+
+
+SPLITS: dict[str, Callable[..., Split]] = {
+    "random": random_split,
+    "latest": latest_split,
+    "time": time_split,
+    "new-users": new_user_split,
+}
+
+
+def _table(ratings: Ratings) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "userId": pd.Categorical.from_codes(ratings.rows, ratings.users.index),
+            "movieId": pd.Categorical.from_codes(ratings.stars.indices, ratings.movies.index),
+            "rating": ratings.stars.data,
+            "timestamp": ratings.times,
+        }
+    )
+
+
+def _hold(ratings: Ratings, held: NDArray[np.bool_]) -> Split:
+    return Split(ratings.only(~held), ratings.only(held))
+
+
+def _checked(share: float) -> float:
+    if not 0 < share < 1:
+        raise InputError(f"The test share is {share}. Give a number between 0 and 1, such as 0.2.")
+    return share
+
+
+def _quota(ratings: Ratings, share: float) -> NDArray:
+    """Beside each rating, how many its user gives up: never their last one."""
+    counts = np.diff(ratings.stars.indptr)
+    return np.minimum(np.round(_checked(share) * counts), counts - 1)[ratings.rows]
+
+
+def _places(ratings: Ratings, seed: int, *keys: NDArray) -> NDArray:
+    """Each rating's place among its user's, by the keys and then at random."""
+    chance = np.random.default_rng(seed).random(ratings.stars.nnz)
+    order = np.lexsort((chance, *keys, ratings.rows)) if keys else np.argsort(ratings.rows + chance)
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order)) - ratings.stars.indptr[ratings.rows]
+    return places
+
+
+def _dated(ratings: Ratings) -> NDArray[np.bool_]:
+    dated = ratings.times != 0
+    if not dated.any() or np.ptp(ratings.times[dated]) == 0:
+        raise InputError(
+            "These ratings have no timestamps that tell them apart, so they cannot be split by time. "
+            "Use the random or new-users split."
+        )
+    return dated
