@@ -62,10 +62,9 @@ def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False) -> Hops:
     For a user with `count` ratings in all, and an unknown timestamp read as 0:
 
     1. weight = min(stars / 5, (stars - 2) / 2).
-    2. Keep the first 200 ratings by |weight| descending, timestamp descending, movie id ascending.
-       With `recent`: by timestamp descending, |weight| descending, movie id ascending.
-    3. With `recent`, multiply each weight by (1 + age / 3) ** -0.75, where age is the number of kept
+    2. With `recent`, multiply it by (1 + age / 3) ** -0.75, where age is the number of the user's
        ratings with a strictly later timestamp.
+    3. Keep the first 200 by |weight| descending, then timestamp descending, then movie id ascending.
     4. prior_weight = mix / sqrt(max(count, 1)).
 
     So score(movie) = the sum of weight * edge(rated -> movie), plus prior_weight * prior(movie).
@@ -75,11 +74,9 @@ def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False) -> Hops:
     for user in np.flatnonzero(counts > (1 if recent else HISTORY)):
         own = slice(starts[user], starts[user + 1])
         weight, earliness = weights[own], -ratings.times[own]
-        lightness = -np.abs(weight)
-        order = np.lexsort((lightness, earliness) if recent else (earliness, lightness))
-        weight[order[HISTORY:]] = 0
         if recent:
-            weight *= (1 + np.searchsorted(earliness[order], earliness) / AGE_SCALE) ** -AGE_DECAY
+            weight *= (1 + np.searchsorted(np.sort(earliness), earliness) / AGE_SCALE) ** -AGE_DECAY
+        weight[np.lexsort((earliness, -np.abs(weight)))[HISTORY:]] = 0
     first = csr_array((weights, ratings.stars.indices.copy(), starts.copy()), shape=ratings.stars.shape)
     first.eliminate_zeros()
     return Hops(first, model.weights, model.mix / np.sqrt(np.maximum(counts, 1)))

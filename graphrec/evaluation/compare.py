@@ -56,7 +56,7 @@ def evaluate(
         figures = exam.measure(exam.lists(method(split.train), n).movies)
         rows += [(name, metric, *figure, len(exam.users)) for metric, figure in figures.items()]
     if stars:
-        raters = np.count_nonzero(np.diff(split.test.stars.indptr))
+        raters = int(np.count_nonzero(np.diff(split.test.stars.indptr)))
         rows += [("stars", metric, *figure, raters) for metric, figure in measure_stars(split, seed).items()]
     return pd.DataFrame(rows, columns=["method", "metric", "value", "low", "high", "users"])
 

@@ -23,7 +23,7 @@ def plot_evaluation(results: pd.DataFrame, title: str = "") -> Figure:
         for metric, rows in results[~of_stars].groupby("metric", sort=False)
     }
     if of_stars.any():
-        panels["Predicted stars (lower is better)"] = results[of_stars].set_index("metric").rename(str.upper)
+        panels["Error in predicted stars"] = results[of_stars].set_index("metric").rename(str.upper)
     colours = {method: f"C{number}" for number, method in enumerate(results["method"].unique())}
     lines = -(-len(panels) // 4)
     figure = Figure(figsize=(14, 0.5 + lines * (0.9 + 0.3 * len(colours))), layout="constrained")
