@@ -25,7 +25,7 @@ from graphrec.algorithms.vectors import (
 from graphrec.errors import InputError, LimitError
 
 PRIOR_WEIGHT = 0.01
-SMOOTHING = 5.0
+SMOOTHING = 20.0
 """A community's taste counts as if it had this many more members, who like what everyone likes."""
 
 FAVOURITES = 300

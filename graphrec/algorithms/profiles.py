@@ -21,7 +21,7 @@ _LEAST_COSINE = 0.55
 
 @dataclass(frozen=True)
 class Profiles:
-    """`table` has ageBand, gender, occupation (NA if unknown) and size. `of_user` is each user's row, or -1."""
+    """`table` has ageBand, gender, occupation (NA if unknown) and size. `of_user` is a row of it, or -1."""
 
     table: pd.DataFrame
     of_user: NDArray[np.int32]

@@ -71,3 +71,14 @@ def sets_from_labels(labels: NDArray) -> csr_array:
     positions = np.flatnonzero(labels >= 0).astype(np.int32)
     entries = (np.ones(len(positions), bool), (labels[positions].astype(np.int32), positions))
     return csr_array(entries, shape=(int(labels.max(initial=-1)) + 1, len(labels)))
+
+
+def sample_of(count: int, most: int, seed: int = 0) -> NDArray[np.int64]:
+    """Up to `most` of the positions below `count`, at random, in rising order."""
+    return np.sort(np.random.default_rng(seed).permutation(count)[:most])
+
+
+def index_arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Starts and columns in one type, so that kernels compile once. Unsigned indexing is the quickest."""
+    starts, columns = (part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices))
+    return starts.view(np.uint32), columns.view(np.uint32)

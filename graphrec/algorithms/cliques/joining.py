@@ -12,11 +12,11 @@ from scipy.sparse.csgraph import connected_components
 
 from graphrec.algorithms.bits import count_bits, words_for
 from graphrec.algorithms.cliques import limits
-from graphrec.algorithms.cliques.ordering import index_arrays
 from graphrec.algorithms.compiled import kernel
-from graphrec.algorithms.vectors import sets_from_labels
+from graphrec.algorithms.vectors import index_arrays, sets_from_labels
 
-WINDOW_BITS = 512
+WINDOW_BITS = 384
+_PROBES = 32
 
 
 def join_cliques(cliques: csr_array, later: csr_array, k: int) -> csr_array:
@@ -38,12 +38,16 @@ def join_cliques(cliques: csr_array, later: csr_array, k: int) -> csr_array:
         touching = cliques_in.indices[span].astype(np.int32)
         bit_of[columns] = np.arange(len(columns))
         leaders[span] = touching
-        tree = np.zeros((2 * len(touching), words_for(len(columns))), np.int64)
-        scratch = np.empty((3, len(touching) + 64), np.int32)
-        steps_left -= _join_window(
-            *index_arrays(cliques), touching, bit_of, tree, np.empty(tree.shape[1], np.int64),
-            *scratch, leaders[span], int(k) - 1, steps_left,
+        words = words_for(len(columns))
+        sets, kept = np.zeros((len(touching), words), np.int64), np.empty(len(touching), np.int32)
+        leaves = _fill_sets(*index_arrays(cliques), touching, bit_of, sets, kept, int(k) - 1)
+        tree = np.concatenate([sets[:leaves], sets[:leaves]])
+        seeds = np.full(leaves, -1, np.int32)
+        steps_left -= _join_sets(
+            tree, sets, *np.empty((2, _PROBES + 1, words), np.int64), *np.empty((3, leaves + 64), np.int32),
+            seeds, int(k) - 1, steps_left,
         )  # fmt: skip
+        leaders[span][kept[:leaves]] = touching[kept[seeds]]
         if steps_left < 0:
             raise limits.too_dense(k)
         bit_of[columns] = -1
@@ -66,68 +70,82 @@ def _cut_windows(starts: NDArray, later: NDArray, seen_in: NDArray, window_of: N
 
 
 @kernel
-def _join_window(
-    starts: NDArray, members: NDArray, touching: NDArray, bit_of: NDArray, tree: NDArray, probe: NDArray,
-    kept: NDArray, queue: NDArray, stack: NDArray, leaders: NDArray, shared: int, budget: int,
+def _fill_sets(
+    starts: NDArray, members: NDArray, touching: NDArray, bit_of: NDArray, sets: NDArray, kept: NDArray,
+    shared: int,
 ) -> int:  # fmt: skip
-    # Gives each clique the first one that reaches it as its leader, and returns the steps taken.
-    # `tree` is a binary heap: a leaf is a clique, and an inner node the union of the unreached below it,
-    # so a search skips every branch that shares too few bits.
-    words = tree.shape[1]
-    leaves = 0
+    # Keeps the cliques that have `shared` nodes in the window, and returns how many there are.
+    count = 0
     for index in range(len(touching)):
         inside = 0
+        for word in range(sets.shape[1]):
+            sets[count, word] = 0
         for entry in range(starts[touching[index]], starts[touching[index] + 1]):
-            inside += bit_of[members[entry]] >= 0
-        kept[leaves] = index
-        leaves += inside >= shared
-    for leaf in range(leaves):
-        clique = touching[kept[leaf]]
-        for entry in range(starts[clique], starts[clique + 1]):
             bit = bit_of[members[entry]]
             if bit >= 0:
-                tree[leaves + leaf, bit >> 6] |= 1 << (bit & 63)
+                sets[np.uint64(count), np.uint64(bit >> 6)] |= 1 << (bit & 63)
+                inside += 1
+        kept[count] = index
+        count += inside >= shared
+    return count
+
+
+@kernel
+def _join_sets(
+    tree: NDArray, sets: NDArray, probes: NDArray, unions: NDArray,
+    reached: NDArray, stack: NDArray, firsts: NDArray, seeds: NDArray, shared: int, budget: int,
+) -> int:  # fmt: skip
+    # Marks each set with the first one that reaches it, and returns the steps taken. `tree` is a binary
+    # heap: a leaf is a set, and an inner node the union of the unreached below it, so a search skips every
+    # branch that shares too few bits. Sets that were reached together are alike, so they search together,
+    # as `probes`; unions[i] is the union of probes[i:]. Beside `stack`, `firsts` holds the first probe
+    # that has not failed higher up.
+    leaves, words, steps = len(seeds), tree.shape[1], 0
     for branch in range(leaves - 1, 0, -1):
         for word in range(words):
             tree[branch, word] = tree[2 * branch, word] | tree[2 * branch + 1, word]
-    steps = 0
     for seed in range(leaves):
-        if kept[seed] < 0:
-            continue
-        leader = touching[kept[seed]]
-        queue[0], head, tail = leader, 0, 1
-        while head < tail:
+        reached[0] = seed
+        waiting = 1 if seeds[seed] < 0 else 0
+        while waiting and steps <= budget:
+            count = min(waiting, len(probes) - 1)
+            waiting -= count
             for word in range(words):
-                probe[word] = 0
-            for entry in range(starts[queue[head]], starts[queue[head] + 1]):
-                bit = bit_of[members[entry]]
-                if bit >= 0:
-                    probe[bit >> 6] |= 1 << (bit & 63)
-            head += 1
-            stack[0], depth = 1, 1
+                unions[count, word] = 0
+                for probe in range(count - 1, -1, -1):
+                    probes[probe, word] = sets[reached[waiting + probe], word]
+                    unions[probe, word] = unions[probe + 1, word] | probes[probe, word]
+            stack[0], firsts[0], depth = 1, 0, 1
             while depth:
                 depth -= 1
-                branch = stack[depth]
-                if branch < 0:  # Both halves have been searched, and may have lost cliques.
+                branch, probe = stack[depth], firsts[depth]
+                if branch < 0:  # Both halves have been searched, and may have lost sets.
                     for word in range(words):
                         tree[-branch, word] = tree[-2 * branch, word] | tree[1 - 2 * branch, word]
                     continue
-                common = 0
-                for word in range(words):
-                    common += count_bits(tree[branch, word] & probe[word])
-                steps += words
-                if common < shared:
+                while probe < count and _common(tree, branch, probes, probe) < shared:
+                    steps += words
+                    probe += 1
+                    if probe & 7 == 1 and _common(tree, branch, unions, probe) < shared:
+                        probe = count
+                if probe == count:
                     continue
                 if branch < leaves:
                     stack[depth], stack[depth + 1], stack[depth + 2] = -branch, 2 * branch + 1, 2 * branch
+                    firsts[depth + 1] = firsts[depth + 2] = probe
                     depth += 3
                     continue
-                index = kept[branch - leaves]
-                leaders[index], kept[branch - leaves] = leader, -1
-                queue[tail] = touching[index]
-                tail += 1
+                seeds[branch - leaves] = seed
+                reached[waiting] = branch - leaves
+                waiting += 1
                 for word in range(words):
                     tree[branch, word] = 0
-            if steps > budget:
-                return steps
     return steps
+
+
+@kernel
+def _common(sets: NDArray, row: int, others: NDArray, other_row: int) -> int:
+    common = 0
+    for word in range(sets.shape[1]):
+        common += count_bits(sets[np.uint64(row), word] & others[np.uint64(other_row), word])
+    return common

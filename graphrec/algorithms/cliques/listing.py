@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from graphrec.algorithms.bits import count_bits, lowest_bit, words_for
 from graphrec.algorithms.blocks import map_blocks
 from graphrec.algorithms.cliques import limits
-from graphrec.algorithms.cliques.ordering import index_arrays
 from graphrec.algorithms.compiled import kernel
+from graphrec.algorithms.vectors import index_arrays
 
 _BLOCKS = 8
 _CLIQUES, _STEPS = 0, 1  # Places in the tally that the kernels keep.

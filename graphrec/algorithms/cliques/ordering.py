@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.compiled import kernel
-from graphrec.algorithms.vectors import keep_entries, row_of_entry
+from graphrec.algorithms.vectors import index_arrays, keep_entries, row_of_entry
 
 
 def ordered_core(graph: csr_array, least_degree: int) -> tuple[NDArray[np.int32], csr_array]:
@@ -20,12 +20,6 @@ def ordered_core(graph: csr_array, least_degree: int) -> tuple[NDArray[np.int32]
     later = keep_entries(graph, position[graph.indices] > position[row_of_entry(graph)])[nodes]
     columns = position[later.indices] - np.int32(len(order) - len(nodes))
     return nodes, csr_array((later.data, columns, later.indptr), shape=(len(nodes), len(nodes)))
-
-
-def index_arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """Starts and columns in one type, so that kernels compile once. Unsigned indexing is the quickest."""
-    starts, columns = (part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices))
-    return starts.view(np.uint32), columns.view(np.uint32)
 
 
 @kernel
