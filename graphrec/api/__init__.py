@@ -1,0 +1,30 @@
+"""The Python API. Every command is a thin call on it."""
+
+from graphrec.api.administration import Administration
+from graphrec.api.building import Building
+from graphrec.api.cliques import edge_communities, k_clique_communities, maximal_cliques
+from graphrec.api.communities import Communities
+from graphrec.api.entries import Entries
+from graphrec.api.evaluating import Evaluating
+from graphrec.api.loading import Loading
+from graphrec.api.querying import Querying
+from graphrec.api.recommending import Recommending
+
+__all__ = ["Graph", "edge_communities", "k_clique_communities", "maximal_cliques"]
+
+
+class Graph(
+    Administration,
+    Building,
+    Communities,
+    Entries,
+    Evaluating,
+    Loading,
+    Querying,
+    Recommending,
+):
+    """One graph in Neo4j.
+
+    With `uri`, or with NEO4J_URI set, that server is used. Otherwise the graph lives in `home`, and its
+    own server starts on first use and is left running. `adopt` allows building on someone else's graph.
+    """

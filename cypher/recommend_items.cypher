@@ -1,0 +1,64 @@
+// The best movies for a user, from what they rated, each with its reason.
+// :param {userId: '196', n: 10, options: {}}
+// options: ratings ([{movieId, rating}], beside or in place of a user's), recent, only, except, obscurity
+MATCH (part:GraphrecPart {name: 'items'})
+OPTIONAL MATCH (user:User {userId: $userId})
+WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
+WITH part, user, COLLECT {
+  MATCH (user)-[rated:RATED]->(movie:Movie)
+  WHERE $options.ratings IS NULL OR none(given IN $options.ratings WHERE given.movieId = movie.movieId)
+  RETURN {movie: movie, stars: coalesce(rated.rating, 5.0), time: coalesce(toIntegerOrNull(rated.timestamp), 0)} AS rating
+  UNION ALL
+  UNWIND $options.ratings AS given
+  MATCH (movie:Movie {movieId: given.movieId})
+  RETURN {movie: movie, stars: given.rating, time: coalesce(given.timestamp, 0)} AS rating
+} AS history
+WITH part.build AS build, part.mix AS mix, history,
+     [rating IN history | coalesce(rating.movie.graphrecSameAs, rating.movie.movieId)]
+     + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
+     + coalesce($options.except, []) AS skip
+
+// First hop: the weightiest ratings. Second hop: what those movies suggest.
+CALL (build, history) {
+  WITH COLLECT { UNWIND history AS rating RETURN rating ORDER BY rating.time DESC } AS newestFirst
+  UNWIND range(0, size(newestFirst) - 1) AS place
+  WITH newestFirst[place].time AS time, min(place) AS age, collect(newestFirst[place]) AS ratings
+  UNWIND ratings AS rating
+  WITH rating, (rating.stars - 2) / 3.0 * CASE WHEN $options.recent THEN (1 + age / 5.0) ^ -0.75 ELSE 1 END AS weight
+  ORDER BY abs(weight) DESC, rating.time DESC, rating.movie.movieId
+  LIMIT 200
+  WITH rating.movie AS source, weight, rating.stars >= 4 AS liked
+  MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
+  WITH source, liked, movie, weight * edge.weight AS share
+  WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share] END) AS paths
+  RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
+}
+
+// Of the movies that no path reaches, only the most popular can make the list.
+CALL (reached, sunk, skip) {
+  UNWIND reached AS row
+  RETURN row[0] AS movie, row[1] AS personal, row[2] AS paths
+  UNION ALL
+  MATCH (movie:Movie)
+  WHERE movie.graphrecPrior >= 0 AND NOT movie IN sunk AND NOT movie.movieId IN skip
+    AND ($options.only IS NULL OR movie.movieId IN $options.only)
+  RETURN movie, 0.0 AS personal, [] AS paths
+  ORDER BY movie.graphrecPrior DESC, movie.movieId
+  LIMIT toInteger($n)
+}
+WITH mix, skip, movie, sum(personal) AS personal, head(collect(paths)) AS paths
+WITH skip, movie, paths, movie.movieId AS movieId,
+     (personal + mix * movie.graphrecPrior) * (movie.graphrecPrior + 0.01) ^ -coalesce($options.obscurity, 0) AS score
+WHERE score IS NOT NULL AND NOT movieId IN skip AND ($options.only IS NULL OR movieId IN $options.only)
+WITH movie, movieId, paths, round(score * 1e6) / 1e6 AS score
+ORDER BY score DESC, movieId
+LIMIT toInteger($n)
+
+WITH movie, movieId, score, COLLECT {
+  UNWIND paths AS path
+  WITH path[0] AS source, path[1] AS share
+  RETURN coalesce(source.title, 'movie ' + source.movieId) ORDER BY share DESC, source.movieId LIMIT 3
+} AS liked
+RETURN movieId, movie.title AS title, movie.year AS year, score,
+       coalesce('you liked ' + reduce(text = head(liked), name IN tail(liked) | text + ', ' + name), 'popular') AS because
+ORDER BY score DESC, movieId

@@ -1,0 +1,55 @@
+// Movies that the most similar users rated highly and the user has not seen.
+// :param {userId: '196', n: 10, options: {}}
+// options: alike ([{userId, score}], in place of the stored neighbours), only, except, obscurity
+MATCH (part:GraphrecPart {name: 'similarity'})
+OPTIONAL MATCH (user:User {userId: $userId})
+WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
+WITH part.build AS build, part.mix AS mix, part.neutralStars AS neutralStars, user,
+     COLLECT { MATCH (user)-[:RATED|WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
+     + coalesce($options.except, []) AS skip
+
+// First hop: the similar users. Second hop: their ratings, where low ones count against a movie.
+CALL (build, neutralStars, user) {
+  CALL (build, user) {
+    MATCH (user)-[similar:SIMILAR_TO {graphrecBuild: build}]->(neighbour) WHERE $options.alike IS NULL
+    RETURN neighbour, similar.score AS weight
+    UNION ALL
+    UNWIND $options.alike AS alike
+    MATCH (neighbour:User {userId: alike.userId})
+    RETURN neighbour, alike.score AS weight
+  }
+  MATCH (neighbour)-[rated:RATED]->(movie)
+  WITH neighbour, weight, movie, coalesce(rated.rating, 5.0) AS stars
+  WITH neighbour, movie, stars, weight * (stars - neutralStars) AS share
+  WITH movie, sum(share) AS personal, collect(CASE WHEN stars >= 4 AND share > 0 THEN [neighbour, share] END) AS paths
+  RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
+}
+
+// Of the movies that no path reaches, only the most popular can make the list.
+CALL (reached, sunk, skip) {
+  UNWIND reached AS row
+  RETURN row[0] AS movie, row[1] AS personal, row[2] AS paths
+  UNION ALL
+  MATCH (movie:Movie)
+  WHERE movie.graphrecPrior >= 0 AND NOT movie IN sunk AND NOT movie.movieId IN skip
+    AND ($options.only IS NULL OR movie.movieId IN $options.only)
+  RETURN movie, 0.0 AS personal, [] AS paths
+  ORDER BY movie.graphrecPrior DESC, movie.movieId
+  LIMIT toInteger($n)
+}
+WITH mix, skip, movie, sum(personal) AS personal, head(collect(paths)) AS paths
+WITH skip, movie, paths, movie.movieId AS movieId,
+     (personal + mix * movie.graphrecPrior) * (movie.graphrecPrior + 0.01) ^ -coalesce($options.obscurity, 0) AS score
+WHERE score IS NOT NULL AND NOT movieId IN skip AND ($options.only IS NULL OR movieId IN $options.only)
+WITH movie, movieId, paths, round(score * 1e6) / 1e6 AS score
+ORDER BY score DESC, movieId
+LIMIT toInteger($n)
+
+WITH movie, movieId, score, COLLECT {
+  UNWIND paths AS path
+  WITH path[0].userId AS userId, path[1] AS share
+  RETURN userId ORDER BY share DESC, userId LIMIT 3
+} AS fans
+RETURN movieId, movie.title AS title, movie.year AS year, score,
+       coalesce('liked by similar users: ' + reduce(text = head(fans), id IN tail(fans) | text + ', ' + id), 'popular') AS because
+ORDER BY score DESC, movieId

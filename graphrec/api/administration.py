@@ -1,0 +1,111 @@
+"""The server and the database as a whole."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from graphrec.api.frames import frame
+from graphrec.api.session import Session
+from graphrec.errors import RefusedError
+from graphrec.server import local
+from graphrec.store.lock import job_lock
+from graphrec.store.lookups import count_entries
+from graphrec.store.ownership import is_foreign, refuse_foreign
+from graphrec.store.queries import FOLDER
+from graphrec.store.reset import remove_data, remove_metadata
+from graphrec.store.state import State, count_contents
+
+
+@dataclass(frozen=True)
+class BrowserLogin:
+    url: str
+    username: str
+    password: str = field(repr=False)
+
+
+class Administration(Session):
+    def start(self) -> str:
+        """Start the local server unless it is running, or check the one that was named. Returns its address."""
+        return self._reader.database.address.shown
+
+    def stop(self) -> bool:
+        """Stop the local server. Returns whether it was running."""
+        if self._remote:
+            raise RefusedError(
+                "NEO4J_URI is set, and graphrec stops only its own server. Unset it to stop that."
+            )
+        self.close()
+        return local.stop(self._home)
+
+    def environment(self) -> dict[str, str]:
+        """The variables with which any other program can reach this graph."""
+        address = self._reader.database.address
+        return {
+            "NEO4J_URI": address.uri,
+            "NEO4J_USERNAME": address.username,
+            "NEO4J_PASSWORD": address.password,
+            "NEO4J_DATABASE": address.database
+            or self._reader.database.value("CALL db.info() YIELD name RETURN name"),
+        }
+
+    def browser(self) -> BrowserLogin:
+        """Where Neo4j Browser is, with graphrec's guide and style, and how to log in."""
+        if self._remote:
+            raise RefusedError(
+                f"NEO4J_URI names another server. Open that server's own Browser, and paste in the queries from {FOLDER}."
+            )
+        running = self._local_server()
+        return BrowserLogin(running.browser_url, "neo4j", running.password)
+
+    def status(self) -> pd.DataFrame:
+        """The server, the data and each derived part, as `item` and `value`. It starts nothing."""
+        facts: dict[str, object] = {} if self._remote else {"home": str(self._home.path)}
+        if self._remote or local.find_running(self._home):
+            database, state = self._reader.database, self._reader.refresh()
+            facts["server"] = f"Neo4j {database.version}, running at {database.address.shown}"
+            facts["data"] = "someone else's; see --adopt" if is_foreign(database) else _describe_data(state)
+            facts |= {name: count for name, count in count_contents(database).items() if name != "nodes"}
+            facts |= {name: _describe_part(state, name) for name in state.parts}
+        else:
+            facts["server"] = "stopped"
+        return frame([{"item": item, "value": value} for item, value in facts.items()], ["item", "value"])
+
+    def describe_reset(self) -> str | None:
+        """What `reset` would remove, or None if there is nothing."""
+        database, state = self._reader.database, self._reader.refresh()
+        if self._remote:
+            refuse_foreign(database)
+        counts = count_contents(database)
+        if not counts["nodes"]:
+            return None
+        entered = f"{count_entries(database):,} ratings and list entries that people made here"
+        if state.adopted and self._remote:
+            return f"graphrec's own additions to this adopted graph, including {entered}"
+        return (
+            f"{counts['users']:,} users, {counts['movies']:,} movies and {counts['ratings']:,} ratings, with "
+            f"everything built on them, including {entered}"
+        )
+
+    def reset(self) -> None:
+        """Empty the local graph. On another server, remove only what graphrec added."""
+        database = self._reader.database
+        if self._remote:
+            refuse_foreign(database)
+        with job_lock(database):
+            remove_data(database, self._reader.refresh(), everything=not self._remote)
+        remove_metadata(database)
+        self._reader.forget_state()
+
+
+def _describe_data(state: State) -> str:
+    if state.loading:
+        return f"the load of {state.loading} is incomplete; run it again"
+    return "adopted" if state.adopted else ", ".join(state.sources) or "none"
+
+
+def _describe_part(state: State, name: str) -> str:
+    part = state.parts[name]
+    facts = [
+        f"{key} {value}" for key, value in (part.parameters | part.summary).items() if value and key != "name"
+    ]
+    return ", ".join(["stale" if state.is_stale(name) else "up to date", *facts])

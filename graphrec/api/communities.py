@@ -1,0 +1,81 @@
+"""Clique communities among the graph's users."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from graphrec.api.checks import check_choice
+from graphrec.api.cliques import COMMUNITY_COLUMNS, sweep_table
+from graphrec.api.frames import frame
+from graphrec.api.session import Session
+from graphrec.errors import InputError
+from graphrec.store.lookups import community_members, similarity_edges
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Communities(Session):
+    def communities(
+        self,
+        k: int = 11,
+        *,
+        on: str = "ratings",
+        method: str = "percolation",
+        engine: str = "fast",
+        name: str | None = None,
+    ) -> pd.DataFrame:
+        """Find k-clique communities (or with `method="cliques"`, maximal cliques), and store them.
+
+        They replace the grouping of the same name, and become the one that `recommend` uses by default.
+        """
+        self._prepare_cliques([k], on, method, engine)
+        with self._job_on_data() as job:
+            job.run("communities", k=k, on=on, method=method, engine=engine, name=name, latest=True)
+            return self.grouping()
+
+    def sweep(
+        self, ks: Sequence[int], *, on: str = "ratings", method: str = "percolation", engine: str = "fast"
+    ) -> pd.DataFrame:
+        """For each k: the number of communities, the share of users in any, and in the largest. Stores none."""
+        from graphrec.jobs.communities import find_members
+
+        self._prepare_cliques(ks, on, method, engine)
+        with self._job_on_data() as job:
+            return sweep_table(find_members(job, ks, on, method, engine))
+
+    def grouping(self, name: str | None = None) -> pd.DataFrame:
+        """A stored grouping's communities with their exact members; by default, the latest `communities` run."""
+        part = self._reader.grouping(name)
+        members = community_members(self._reader.database, part)
+        rows = self._reader.run("communities", options={"grouping": part.for_queries["grouping"]})
+        return frame([row | {"members": members[row["community"]]} for row in rows], COMMUNITY_COLUMNS)
+
+    def similarity_graph(self, users: Iterable[str] | None = None) -> "nx.Graph":
+        """The stored similarity edges among some users, or all, undirected, with their `score`."""
+        import networkx as nx
+
+        self._serve(["similarity"])
+        user_ids = None if users is None else list(map(str, users))
+        graph = nx.Graph()
+        for user, others, scores in similarity_edges(
+            self._reader.database, self._reader.state.parts["similarity"], user_ids
+        ):
+            graph.add_node(user)
+            graph.add_weighted_edges_from(
+                ((user, *edge) for edge in zip(others, scores, strict=True)), "score"
+            )
+        return graph
+
+    def _prepare_cliques(self, ks: Sequence[int], on: str, method: str, engine: str) -> None:
+        from graphrec.algorithms.cliques import ENGINES, METHODS
+        from graphrec.jobs.communities import GRAPH_OF
+
+        check_choice("on", on, GRAPH_OF)
+        check_choice("method", method, METHODS)
+        check_choice("engine", engine, ENGINES)
+        if not ks or min(ks) < 2:
+            raise InputError("k must be 2 or more: it is the number of users in the smallest clique.")
+        if on == "ratings" and "similarity" in self._reader.refresh().parts:
+            self._serve(["similarity"])

@@ -1,0 +1,7 @@
+"""Measuring methods on held-out ratings."""
+
+from graphrec.api.session import Session
+
+
+class Evaluating(Session):
+    pass

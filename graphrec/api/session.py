@@ -1,0 +1,96 @@
+"""The connection that every part of the API shares."""
+
+import logging
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Self
+
+from graphrec.jobs.job import KINDS, Job, exclusive
+from graphrec.jobs.reader import Reader, empty_graph_error
+from graphrec.server.home import Home
+from graphrec.server.local import Running, find_running
+from graphrec.store.database import Address, Database
+from graphrec.store.guide import guide_html, guide_parameters
+from graphrec.store.ownership import is_foreign
+
+log = logging.getLogger("graphrec")
+FilePath = str | os.PathLike[str]
+
+
+class Session:
+    def __init__(
+        self,
+        home: FilePath | None = None,
+        *,
+        uri: str | None = None,
+        username: str = "neo4j",
+        password: str = "",
+        database: str | None = None,
+        adopt: bool = False,
+    ) -> None:
+        self._home = Home.at(home)
+        self._remote = (
+            Address(uri, username, password, database) if uri else Address.from_environment(os.environ)
+        )
+        self._adopt = adopt
+        self._open_reader: Reader | None = None
+        self._connecting = threading.Lock()
+        self._reported_stale: set[int] = set()
+
+    def close(self) -> None:
+        """Close the connections. The server keeps running, and the next call connects again."""
+        reader, self._open_reader = self._open_reader, None
+        if reader:
+            reader.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def _reader(self) -> Reader:
+        with self._connecting:
+            if self._open_reader is None:
+                self._open_reader = Reader(Database(self._address()))
+            return self._open_reader
+
+    def _address(self) -> Address:
+        if self._remote:
+            return self._remote
+        running = self._local_server()
+        return Address(running.uri, "neo4j", running.password, "neo4j")
+
+    def _local_server(self) -> Running:
+        if running := find_running(self._home):
+            return running
+        from graphrec.server.browser import Guide
+        from graphrec.server.launch import start
+
+        return start(self._home, Guide(guide_html(), guide_parameters()))
+
+    def _job(self) -> AbstractContextManager[Job]:
+        return exclusive(self._reader, adopt=self._adopt)
+
+    def _job_on_data(self) -> AbstractContextManager[Job]:
+        """A job that makes no sense on an empty database, and so must not claim one."""
+        if not self._reader.refresh().claimed and not is_foreign(self._reader.database):
+            raise empty_graph_error()
+        return self._job()
+
+    def _serve(self, parts: Sequence[str]) -> None:
+        """Build those of these parts that are missing, and say once if one is stale."""
+        state = self._reader.state
+        state.require_complete()
+        if missing := [name for name in parts if name not in state.parts]:
+            with self._job_on_data() as job:
+                job.ensure(*(name for name in missing if name in KINDS))
+            return
+        stale = [state.parts[name] for name in parts if state.is_stale(name)]
+        if any(part.build not in self._reported_stale for part in stale):
+            self._reported_stale.update(part.build for part in stale)
+            names = ", ".join(part.name for part in stale)
+            log.info("Built before the latest changes: %s. `graphrec build` brings them up to date.", names)

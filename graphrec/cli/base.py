@@ -1,0 +1,99 @@
+"""What all commands share: the graph that they work on, messages, results and errors."""
+
+import logging
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphrec.cli.output import FORMATS, printable, show
+from graphrec.errors import GraphrecError
+
+if TYPE_CHECKING:
+    from graphrec.api import Graph
+
+Function = Callable[..., Any]
+
+
+class Group(click.Group):
+    """The one place where an error becomes a message and an exit code."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        logger = logging.getLogger("graphrec")
+        handler = _Messages()
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except GraphrecError as error:
+            raise click.ClickException(printable(str(error), keep="\n")) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror or error}") from error
+        except MemoryError as error:
+            raise click.ClickException("This machine ran out of memory.") from error
+        finally:
+            logger.removeHandler(handler)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage(), keep="\n"), file=sys.stderr, flush=True)
+
+
+def graph_options(function: Function) -> Function:
+    """--home and --adopt, which may stand before or after the command's name."""
+
+    def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+        if value:
+            context.meta[f"graphrec.{option.name}"] = value
+
+    home = click.option(
+        "--home",
+        metavar="FOLDER",
+        expose_value=False,
+        callback=remember,
+        help="The folder of the graph and its server. [default: $GRAPHREC_HOME, or your data folder]",
+    )
+    adopt = click.option(
+        "--adopt",
+        is_flag=True,
+        expose_value=False,
+        callback=remember,
+        help="Allow building on a graph that graphrec did not load.",
+    )
+    return home(adopt(function))
+
+
+def pass_graph(function: Function) -> Function:
+    """Give the command the `Graph` as its first argument. Its server starts only if it is used."""
+
+    @wraps(function)
+    def with_graph(*arguments: Any, **options: Any) -> Any:
+        with _graph(click.get_current_context()) as graph:
+            return function(graph, *arguments, **options)
+
+    return graph_options(with_graph)
+
+
+def shows_result(function: Function) -> Function:
+    """Print the frame that the command returns, in the chosen --format."""
+
+    @click.option("--format", "output_format", type=click.Choice(FORMATS), default="table", show_default=True)
+    @wraps(function)
+    def with_output(*arguments: Any, output_format: str, **options: Any) -> None:
+        show(function(*arguments, **options), output_format)
+
+    return with_output
+
+
+def _graph(context: click.Context) -> "Graph":
+    from graphrec.api import Graph
+
+    return Graph(context.meta.get("graphrec.home"), adopt=context.meta.get("graphrec.adopt", False))

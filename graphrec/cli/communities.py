@@ -1,0 +1,72 @@
+"""`graphrec communities`."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import click
+
+from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.output import members_in_json_only
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from graphrec.api import Graph
+
+
+MAX_K = 1000
+
+
+def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int | range:
+    found = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
+    if not found or not 2 <= int(found[1]) <= int(found[2] or found[1]) <= MAX_K:
+        raise click.BadParameter(f"give a number from 2 to {MAX_K}, or a range such as 3-14.")
+    return range(int(found[1]), int(found[2]) + 1) if found[2] else int(found[1])
+
+
+@click.command()
+@click.option(
+    "--k",
+    "-k",
+    default="11",
+    callback=_parse_k,
+    show_default=True,
+    help="The clique size, or a range to compare.",
+)
+@click.option(
+    "--on", type=click.Choice(["ratings", "demographics"]), help="What makes users alike. [default: ratings]"
+)
+@click.option(
+    "--method", type=click.Choice(["percolation", "cliques"]), default="percolation", show_default=True
+)
+@click.option("--engine", type=click.Choice(["fast", "networkx"]), default="fast", show_default=True)
+@click.option("--name", help="Store the grouping under this name. [default: ON-METHOD]")
+@click.option("--edges", metavar="FILE", help="Use a file with two ids a line, and no database.")
+@shows_result
+@pass_graph
+def communities(
+    graph: Graph, k: int | range, on: str | None, name: str | None, edges: str | None, **how: str
+) -> DataFrame:
+    """Find k-clique communities of users, and store them.
+
+    A range of k stores nothing, and shows each k's count, coverage and largest share.
+
+    \b
+    Example:
+      graphrec communities --k 11
+      graphrec communities --k 3-14 --on demographics
+    """
+    from graphrec.api import edge_communities
+
+    if edges is not None:
+        if on or name:
+            raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
+        return members_in_json_only(edge_communities(edges, k, **how))
+    if isinstance(k, range):
+        return graph.sweep(k, on=on or "ratings", **how)
+    return members_in_json_only(graph.communities(k, on=on or "ratings", name=name, **how))
+
+
+COMMANDS = [communities]

@@ -1,0 +1,44 @@
+"""`graphrec demo`."""
+
+from __future__ import annotations
+
+import shlex
+from typing import TYPE_CHECKING
+
+import click
+
+from graphrec.cli.base import pass_graph
+from graphrec.cli.output import show
+
+if TYPE_CHECKING:
+    from graphrec.api import Graph
+
+
+USER = "196"
+
+
+@click.command()
+@pass_graph
+def demo(graph: Graph) -> None:
+    """Load MovieLens 100K, find its communities, and recommend for one user.
+
+    \b
+    Example:
+      graphrec demo
+    """
+    graph.load_movielens()
+    communities = graph.communities(k=11)
+    click.echo("\nThe communities at k = 11, each named after the movies that set it apart:\n")
+    show(communities[["community", "size", "label"]])
+    click.echo(f"\nThe top 10 for user {USER}:\n")
+    show(graph.recommend(USER)[["rank", "title", "year", "because"]])
+    home = click.get_current_context().meta.get("graphrec.home")
+    at_home = f" --home {shlex.quote(home)}" if home else ""
+    click.echo(
+        f"\nTo explore the graph in Neo4j Browser:  graphrec browser{at_home}"
+        f'\nFor a list of your own:                 graphrec recommend --like "Toy Story"{at_home}'
+        f"\nTo stop Neo4j, which is still running:  graphrec db stop{at_home}"
+    )
+
+
+COMMANDS = [demo]

@@ -1,0 +1,78 @@
+"""`graphrec rate`, `predict` and `history`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.recommend import user
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from graphrec.api import Graph
+
+
+@click.command()
+@user
+@click.argument("title")
+@click.argument("stars", type=float, required=False)
+@click.option("--watched", is_flag=True, help="Seen, without a rating. It is not recommended again.")
+@click.option("--dismiss", "dismissed", is_flag=True, help="Not interested. It is not recommended again.")
+@click.option("--want", "wants", is_flag=True, help="Put it on the watchlist.")
+@click.option("--remove", is_flag=True, help="Take back the rating, or the mark that is named with it.")
+@shows_result
+@pass_graph
+def rate(graph: Graph, user: str, title: str, stars: float | None, remove: bool, **marks: bool) -> DataFrame:
+    """Rate a movie with 0.5 to 5 stars, or mark it. The next list shows the change.
+
+    A new id creates the user.
+
+    \b
+    Example:
+      graphrec rate --user me "Toy Story" 4.5
+      graphrec rate --user me "Fargo" --dismiss
+      graphrec rate --user me "Toy Story" --remove
+    """
+    kinds = [kind for kind, given in marks.items() if given]
+    if len(kinds) == 1 and stars is None:
+        return (graph.unmark if remove else graph.mark)(user, title, kinds[0])
+    if not kinds and remove and stars is None:
+        return graph.unrate(user, title)
+    if not kinds and not remove and stars is not None:
+        return graph.rate(user, title, stars)
+    raise click.UsageError("Give one of STARS, --watched, --dismiss, --want and --remove.")
+
+
+@click.command()
+@user
+@click.argument("titles", metavar="TITLE...", nargs=-1, required=True)
+@shows_result
+@pass_graph
+def predict(graph: Graph, user: str, titles: tuple[str, ...]) -> DataFrame:
+    """Show the stars that a user is expected to give.
+
+    \b
+    Example:
+      graphrec predict --user 196 "Star Wars"
+    """
+    return graph.predict(user, titles)
+
+
+@click.command()
+@user
+@shows_result
+@pass_graph
+def history(graph: Graph, user: str) -> DataFrame:
+    """Show what a user rated, watched, wants and dismissed.
+
+    \b
+    Example:
+      graphrec history --user 196
+    """
+    return graph.history(user)
+
+
+COMMANDS = [rate, predict, history]

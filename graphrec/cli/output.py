@@ -1,0 +1,107 @@
+"""Prints a frame as a table, CSV or JSON. Users' text stays text in each."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from graphrec_loader.cells import escape_cell
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMATS = ("table", "csv", "json")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_ROWS_AT_ONCE = 50_000
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Text without the control characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: found[0] if found[0] in keep else " ", text)
+
+
+def show(table: "pd.DataFrame", output_format: str = "table") -> None:
+    if output_format != "json" and table.attrs.get("json_only"):
+        table = table.drop(columns=table.attrs["json_only"])
+    {"table": _show_table, "csv": _show_csv, "json": _show_json}[output_format](
+        list(table.columns), _rows(table)
+    )
+    sys.stdout.flush()
+
+
+def members_in_json_only(table: "pd.DataFrame") -> "pd.DataFrame":
+    """A community's thousands of ids would drown a table."""
+    table.attrs["json_only"] = [column for column in table if column == "members"]
+    return table
+
+
+def _rows(table: "pd.DataFrame") -> Iterator[list[Any]]:
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        part = table.iloc[start : start + _ROWS_AT_ONCE]
+        yield from part.astype(object).where(part.notna(), None).to_numpy().tolist()
+
+
+def _show_json(columns: list[str], rows: Iterable[list[Any]]) -> None:
+    sys.stdout.write("[")
+    for place, row in enumerate(rows):
+        sys.stdout.write(("," if place else "") + "\n" + _json(dict(zip(columns, row, strict=True))))
+    sys.stdout.write("\n]\n")
+
+
+def _show_csv(columns: list[str], rows: Iterable[list[Any]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(escape_cell, columns))
+    writer.writerows(
+        [
+            value if value is None or isinstance(value, int | float) else escape_cell(_text(value))
+            for value in row
+        ]
+        for row in rows
+    )
+
+
+def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
+    values = list(rows)
+    cells_by_column = []
+    for place, name in enumerate(columns):
+        column = [row[place] for row in values]
+        known = [value for value in column if value is not None]
+        if values and not known:
+            continue
+        cells = [printable(name), *_cells(column)]
+        width = max(map(len, cells))
+        is_numeric = all(type(value) in (int, float) for value in known)
+        cells_by_column.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
+    for line in zip(*cells_by_column, strict=True):
+        print("  ".join(line).rstrip())
+
+
+def _cells(column: list[Any]) -> list[str]:
+    # One number of decimals for the column, so that the points line up.
+    fractions = [value for value in column if isinstance(value, float) and math.isfinite(value)]
+    decimals = next(
+        (places for places in (1, 2, 3) if all(round(value, places) == value for value in fractions)), 4
+    )
+    return [
+        ""
+        if value is None
+        else f"{value:.{decimals}f}"
+        if isinstance(value, float)
+        else printable(_text(value))
+        for value in column
+    ]
+
+
+def _text(value: Any) -> str:
+    return _json(value) if isinstance(value, list | tuple | dict) else str(value)
+
+
+def _json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+    except ValueError:
+        # JSON has no infinity or NaN.
+        return _json(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))

@@ -1,0 +1,71 @@
+"""The pinned Neo4j jars, fetched once into the user's cache."""
+
+import hashlib
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import requests
+from filelock import FileLock
+from tqdm import tqdm
+
+from graphrec_loader.download import cache_folder, download
+
+log = logging.getLogger("graphrec")
+DOWNLOAD_THREADS = 8
+PINS = Path(__file__).with_name("jars.txt")
+
+
+@dataclass(frozen=True)
+class Release:
+    """A Neo4j release: a file of `SHA-256  Maven path` lines, and how to run it."""
+
+    pins: Path = PINS
+    main_class: str = "org.neo4j.server.CommunityEntryPoint"
+    java: Path | None = None
+    settings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Jars:
+    folder: Path
+
+    @property
+    def class_path(self) -> str:
+        return str(self.folder / "lib" / "*")
+
+    def path_of(self, maven_path: str) -> Path:
+        # Browser's jar stays off the class path: it is unpacked, so that the guide can be added to it.
+        name = maven_path.rsplit("/", 1)[1]
+        return self.folder / ("browser.jar" if name.startswith("neo4j-browser-") else f"lib/{name}")
+
+
+def fetch_jars(release: Release) -> Jars:
+    """Download whichever jars are missing, checking each against its pin."""
+    pins = release.pins.read_bytes()
+    jars = Jars(cache_folder() / f"neo4j-{hashlib.sha256(pins).hexdigest()[:12]}")
+    checksums = {path: checksum for checksum, path in map(str.split, pins.decode().splitlines())}
+    missing = {path: checksum for path, checksum in checksums.items() if not jars.path_of(path).exists()}
+    if missing:
+        jars.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(jars.folder / "fetch.lock"):
+            _download(missing, jars)
+    return jars
+
+
+def _download(checksums: dict[str, str], jars: Jars) -> None:
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    log.info("Downloading Neo4j Community (about 160 MB, once).")
+    repository = os.environ.get("GRAPHREC_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
+    with requests.Session() as session, ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
+
+        def fetch(path: str) -> Path:
+            checksum = f"sha256:{checksums[path]}"
+            return download(
+                f"{repository}/{path}", jars.path_of(path), checksum, session=session, progress=False
+            )
+
+        list(tqdm(pool.map(fetch, checksums), desc="Neo4j", total=len(checksums), unit="jar", disable=None))

@@ -1,0 +1,87 @@
+"""Starts the server of one home."""
+
+import logging
+import secrets
+import shutil
+import subprocess
+import time
+
+from filelock import FileLock
+
+from graphrec.errors import ServerError
+from graphrec.server.browser import Guide, install_browser
+from graphrec.server.home import Home, Ports, Started, write_private
+from graphrec.server.jars import Release, fetch_jars
+from graphrec.server.java import cause_in, java_command, java_environment, run_admin_tool
+from graphrec.server.local import Running, find_running, home_argument, stop
+from graphrec.server.settings import server_settings
+
+log = logging.getLogger("graphrec")
+START_SECONDS = 600
+PINNED = Release()
+
+
+def start(home: Home, guide: Guide, release: Release = PINNED) -> Running:
+    """Start the server unless it is up, and leave it running after this process ends."""
+    home.create()
+    with FileLock(home.neo4j / "start.lock"):
+        if running := find_running(home):
+            return running
+        stop(home)
+        jars = fetch_jars(release)
+        log.info("Starting Neo4j in %s.", home.path)
+        previous = home.last_start()
+        ports = Ports.free(previous.ports if previous else None)
+        web_folder, browser_commands = install_browser(jars, guide, ports.http)
+        settings = [*server_settings(ports, browser_commands), *release.settings]
+        write_private(home.neo4j / "conf" / "neo4j.conf", "\n".join(settings) + "\n")
+        if not home.password_file.exists():
+            _set_password(home, release)
+        command = java_command(release, [str(web_folder), jars.class_path], release.main_class)
+        arguments = [home_argument(home), f"--config-dir={home.neo4j / 'conf'}", "--console-mode"]
+        process = _spawn(home, [*command, *arguments])
+        _wait_until_ready(home, process)
+        home.record_start(Started(process.pid, ports))
+        return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
+
+
+def _set_password(home: Home, release: Release) -> None:
+    # Accounts live in the system database. Dropping it lets a lost password be replaced, and keeps the graph.
+    for folder in ("databases", "transactions"):
+        shutil.rmtree(home.neo4j / "data" / folder / "system", ignore_errors=True)
+    pending = home.password_file.with_suffix(".new")
+    write_private(pending, secrets.token_hex(16))
+    # Given as a file, the password stays out of the process list.
+    run_admin_tool(home, release, "dbms", "set-initial-password", f"@{pending.name}")
+    pending.replace(home.password_file)
+
+
+def _spawn(home: Home, command: list[str]) -> subprocess.Popen[bytes]:
+    with home.console_log.open("wb") as console:
+        return subprocess.Popen(
+            command,
+            cwd=home.neo4j,
+            env=java_environment(home),
+            stdin=subprocess.DEVNULL,
+            stdout=console,
+            stderr=subprocess.STDOUT,
+            # Ctrl-C in the terminal, or closing it, must not reach the server.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+            | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+
+def _wait_until_ready(home: Home, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while True:
+        ended = process.poll() is not None
+        output = home.console_log.read_text(encoding="utf-8", errors="replace")
+        if not ended and " Started." in output:
+            return
+        if ended or time.monotonic() > deadline:
+            process.kill()
+            raise ServerError(
+                f"Neo4j did not start: {cause_in(output)}\nIts logs are in {home.console_log.parent}."
+            )
+        time.sleep(0.05)

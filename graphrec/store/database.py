@@ -1,0 +1,164 @@
+"""A connection to Neo4j whose failures are errors that a user can act on."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphrec.errors import ServerError
+
+Result = TypeVar("Result")
+Row = dict[str, Any]
+Transaction = neo4j.ManagedTransaction
+
+OLDEST_SERVER = (5, 26)
+BATCH_SIZE = 50_000
+"""Nodes or relationships per transaction. A 512 MB heap holds this many."""
+
+# The driver logs each retry and each lost connection; what matters of that reaches the user as an error.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str = "neo4j"
+    password: str = field(default="", repr=False)
+    database: str | None = None
+
+    @classmethod
+    def from_environment(cls, variables: Mapping[str, str]) -> Self | None:
+        if not variables.get("NEO4J_URI"):
+            return None
+        return cls(
+            variables["NEO4J_URI"],
+            variables.get("NEO4J_USERNAME") or variables.get("NEO4J_USER") or "neo4j",
+            variables.get("NEO4J_PASSWORD", ""),
+            variables.get("NEO4J_DATABASE") or None,
+        )
+
+    @property
+    def shown(self) -> str:
+        """The address without any password that was written into it."""
+        return re.sub(r"(^|//)[^/].*@", r"\1", self.uri)
+
+
+class Database:
+    """Safe to share between threads."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        # On a cluster, bookmarks make a read wait for this process's own writes.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password) if address.password else None,
+                connection_timeout=10,
+                initial_retry_delay=0.02,
+                max_transaction_retry_time=5,
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError):
+            raise ServerError(
+                f'"{address.shown}" is not a usable NEO4J_URI. Write it like bolt://localhost:7687, and give '
+                "the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from None
+        try:
+            self.version = self._checked_version()
+        except ServerError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        try:
+            return [dict(record.items()) for record in self.stream(query, **parameters)]
+        except ServerError as error:
+            # After a restart of the server, the pool finds out that a connection is dead only by using it.
+            if not isinstance(error.__cause__, exceptions.ServiceUnavailable | exceptions.SessionExpired):
+                raise
+            return [dict(record.items()) for record in self.stream(query, **parameters)]
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.read(query, **parameters)
+        return next(iter(rows[0].values())) if rows else None
+
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with self.session() as session:
+            yield from session.run(query, parameters)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction(lambda transaction: transaction.run(query, parameters).data())
+
+    def write_rows(self, query: str, rows: Sequence[Any], /, **parameters: Any) -> list[Row]:
+        """Run a query on `$rows` in batches. Returns the rows of all the runs."""
+        size = BATCH_SIZE // 5
+        batches = (rows[start : start + size] for start in range(0, len(rows), size))
+        return [result for batch in batches for result in self.write(query, rows=batch, **parameters)]
+
+    def write_in_transactions(self, query: str, /, **parameters: Any) -> None:
+        """Run a query with `CALL {…} IN TRANSACTIONS`, which the driver cannot wrap or retry itself."""
+        for attempts_left in reversed(range(20)):
+            with self.session(write=True) as session:
+                try:
+                    session.run(query, parameters).consume()
+                    return
+                except exceptions.TransientError:
+                    if not attempts_left:
+                        raise
+
+    def transaction(self, work: Callable[[Transaction], Result]) -> Result:
+        """Run `work` in one write transaction, again if it meets a deadlock."""
+        with self.session(write=True) as session:
+            return session.execute_write(work)
+
+    @contextmanager
+    def session(self, *, write: bool = False) -> Iterator[neo4j.Session]:
+        with (
+            self._explained(),
+            self._driver.session(
+                database=self.address.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                bookmark_manager=self._bookmarks,
+                notifications_min_severity="OFF",
+            ) as session,
+        ):
+            yield session
+
+    def _checked_version(self) -> str:
+        try:
+            with self._explained():
+                version = self._driver.get_server_info().agent.partition("/")[2]
+        except ValueError as error:
+            raise ServerError(f"Cannot reach Neo4j at {self.address.shown}: {error}") from error
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
+            raise ServerError(
+                f"The server at {self.address.shown} is Neo4j {version}, and graphrec needs 5.26 or later. "
+                "Upgrade it, or unset NEO4J_URI to use graphrec's own."
+            )
+        return version
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        where = self.address.shown
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise ServerError(
+                f'Neo4j at {where} refused the login of "{self.address.username}". '
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.Neo4jError as error:
+            raise ServerError(f"Neo4j at {where} answered: {error.message}") from error
+        except exceptions.DriverError as error:
+            cause = str(error).splitlines()[0]
+            raise ServerError(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error

@@ -1,0 +1,74 @@
+"""Writes a sparse matrix as relationships."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphrec.store.database import BATCH_SIZE, Transaction
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The nodes behind a matrix's rows or columns. `pattern` finds `node` from one `id` of `ids`."""
+
+    label: str
+    pattern: str
+    ids: NDArray[np.object_]
+
+    @classmethod
+    def users(cls, ids: Sequence[str]) -> Self:
+        return cls("User", "(node:User {userId: id})", np.asarray(ids, dtype=object))
+
+    @classmethod
+    def movies(cls, ids: Sequence[str]) -> Self:
+        return cls("Movie", "(node:Movie {movieId: id})", np.asarray(ids, dtype=object))
+
+    @classmethod
+    def elements(cls, label: str, ids: Sequence[str]) -> Self:
+        return cls(label, "(node) WHERE elementId(node) = id", np.asarray(ids, dtype=object))
+
+
+def create_edges(
+    transaction: Transaction,
+    kind: str,
+    sources: Nodes,
+    targets: Nodes,
+    rows: NDArray[np.integer],
+    columns: NDArray[np.integer],
+    values: Mapping[str, NDArray],
+    constants: Mapping[str, Any] | None = None,
+) -> None:
+    """Create a relationship for each (row, column), with one item of each of `values` as its properties.
+
+    Each node is looked up once, and edges refer to it by position: an index seek per edge costs more
+    than the edge. `kind` and the property names are our own constants, never a user's text.
+    """
+    used_rows, source_positions = np.unique(rows, return_inverse=True)
+    used_columns, target_positions = np.unique(columns, return_inverse=True)
+    properties = [f"{name}: $constants.{name}" for name in constants or {}]
+    properties += [f"{name}: $values.{name}[i]" for name in values]
+    transaction.run(
+        f"""WITH COLLECT {{ UNWIND $sources AS id OPTIONAL MATCH {sources.pattern} RETURN node }} AS sources,
+                 COLLECT {{ UNWIND $targets AS id OPTIONAL MATCH {targets.pattern} RETURN node }} AS targets
+        UNWIND range(0, size($from) - 1) AS i
+        WITH i, sources[$from[i]] AS source, targets[$to[i]] AS target
+        WHERE source IS NOT NULL AND target IS NOT NULL
+        CREATE (source)-[:{kind} {{{", ".join(properties)}}}]->(target)""",
+        {
+            "sources": sources.ids[used_rows].tolist(),
+            "targets": targets.ids[used_columns].tolist(),
+            "from": source_positions.tolist(),
+            "to": target_positions.tolist(),
+            "values": {name: column.tolist() for name, column in values.items()},
+            "constants": constants,
+        },
+    ).consume()
+
+
+def batches(count: int) -> Iterator[slice]:
+    """Slices of a size that one transaction holds."""
+    return (slice(start, stop) for start, stop in pairwise([*range(0, count, BATCH_SIZE), count]))

@@ -1,0 +1,120 @@
+"""Reads the graph out as tables and matrices."""
+
+from array import array
+from collections import defaultdict
+from itertools import count
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from graphrec.store.database import Database
+from graphrec.store.state import Part
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+NODE_KEYS = {"User": "userId", "Movie": "movieId", "Community": "community"}
+
+
+def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The ratings and the users, in the columns of a loaded `Dataset`."""
+    # A record per user, not per rating: the driver's cost is per record.
+    records = database.stream(
+        """MATCH (user:User)
+        CALL (user) {
+          MATCH (user)-[rated:RATED]->(movie:Movie)
+          RETURN collect(movie.movieId) AS movieIds, collect(coalesce(rated.rating, 5.0)) AS stars,
+                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times
+        }
+        RETURN user.userId, toIntegerOrNull(user.age), user.gender, user.occupation, movieIds, stars, times"""
+    )
+    movie_codes: defaultdict[str, int] = defaultdict(count().__next__)
+    users, lengths, movies, stars, times = [], [], array("i"), array("d"), array("q")
+    for *user, movie_ids, user_stars, user_times in tqdm(
+        records, "Reading", unit=" users", delay=2, disable=None
+    ):
+        users.append(user)
+        lengths.append(len(movie_ids))
+        movies.fromlist(list(map(movie_codes.__getitem__, movie_ids)))
+        stars.fromlist(user_stars)
+        times.fromlist(user_times)
+    user_table = _table(users, userId="str", age="Int64", gender="str", occupation="str")
+    seconds = np.asarray(times)
+    ratings = {
+        "userId": pd.Categorical.from_codes(np.repeat(np.arange(len(users)), lengths), user_table["userId"]),
+        "movieId": pd.Categorical.from_codes(np.asarray(movies), pd.Index(list(movie_codes), dtype="str")),
+        "rating": np.asarray(stars),
+        "timestamp": pd.arrays.IntegerArray(seconds, seconds == 0),
+    }
+    return pd.DataFrame(ratings, copy=False), user_table
+
+
+def export_users(database: Database) -> pd.DataFrame:
+    """The users who have some demographics."""
+    rows = database.value(
+        """MATCH (user:User) WHERE coalesce(user.age, user.gender, user.occupation) IS NOT NULL
+        WITH user ORDER BY user.userId
+        RETURN collect([user.userId, toIntegerOrNull(user.age), user.gender, user.occupation])"""
+    )
+    return _table(rows, userId="str", age="Int64", gender="str", occupation="str")
+
+
+def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
+    rows = database.value(
+        """MATCH (movie:Movie)
+        RETURN collect([
+          movie.movieId, toStringOrNull(movie.title), toIntegerOrNull(movie.year), coalesce(movie.otherTitles, []),
+          toStringOrNull(movie.imdbId), toStringOrNull(movie.tmdbId), movie.graphrecPrior,
+          movie.graphrecSameAs,
+          CASE WHEN $genres THEN [(movie)-[:IN_GENRE]->(genre:Genre) | genre.name] ELSE [] END])""",
+        genres=genres,
+    )
+    for row in rows:
+        row[-1].sort()
+    return _table(
+        rows,
+        **{"movieId": "str", "title": "str", "year": "Int64", "otherTitles": "object", "imdbId": "str"},
+        **{"tmdbId": "str", "popularity": "float64", "sameAs": "str", "genres": "object"},
+    )
+
+
+def export_edges(
+    database: Database,
+    kind: str,
+    part: Part | None,
+    sources: tuple[str, pd.Index],
+    targets: tuple[str, pd.Index],
+    value: str | None = None,
+) -> "csr_array":
+    """A part's edges (or without a part, all) between two labels, as a matrix in the order of the given ids."""
+    from scipy.sparse import csr_array
+
+    (source_label, source_ids), (target_label, target_ids) = sources, targets
+    records = database.stream(
+        f"""MATCH (source:{source_label})
+        CALL (source) {{
+          MATCH (source)-[edge:{kind}]->(target:{target_label}) WHERE $build IS NULL OR edge.graphrecBuild = $build
+          RETURN collect(target.{NODE_KEYS[target_label]}) AS targets,
+                 collect({f"edge.{value}" if value else "1.0"}) AS values
+        }}
+        WITH * WHERE targets <> []
+        RETURN source.{NODE_KEYS[source_label]}, targets, values""",
+        build=part and part.build,
+    )
+    found_sources, lengths, found_targets, values = [], [], [], array("d")
+    for source, row_targets, row_values in records:
+        found_sources.append(source)
+        lengths.append(len(row_targets))
+        found_targets += row_targets
+        values.fromlist(row_values)
+    rows = np.repeat(source_ids.get_indexer(found_sources), lengths)
+    columns = target_ids.get_indexer(found_targets)
+    known = (rows >= 0) & (columns >= 0)
+    entries = (np.asarray(values)[known], (rows[known].astype(np.int32), columns[known].astype(np.int32)))
+    return csr_array(entries, shape=(len(source_ids), len(target_ids)))
+
+
+def _table(rows: list[list], **types: str) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)

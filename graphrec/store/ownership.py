@@ -1,0 +1,98 @@
+"""Whose graph this is. graphrec takes an empty database, and writes to any other only once it is adopted."""
+
+from graphrec.errors import RefusedError
+from graphrec.store.database import Database, Transaction
+from graphrec.store.state import FORMAT_VERSION, State, read_state
+
+PLAIN_PROPERTIES = {"Movie": ("popularity",), "User": ("communities", "degree", "closeness", "betweenness")}
+"""Derived properties whose names an adopted graph may already use. There they are left alone."""
+
+_KEYS = {"User": "userId", "Movie": "movieId", "Genre": "name", "Tag": "name", "Person": "personId"}
+_OWN_KEYS = {"Graphrec": "name", "GraphrecLock": "name", "GraphrecPart": "name", "GraphrecErased": "idHash"}
+
+
+def is_foreign(database: Database) -> bool:
+    # In this order, a graph that another process is claiming at this moment never looks foreign.
+    occupied = database.value("RETURN EXISTS { MATCH (node) WHERE NOT node:GraphrecLock }")
+    return occupied and not read_state(database).claimed
+
+
+def refuse_foreign(database: Database) -> None:
+    if is_foreign(database):
+        raise RefusedError(
+            f"The database at {database.address.shown} holds data that graphrec did not put there, so nothing "
+            "was written. Use an empty database, or pass --adopt to build on the ratings that it has."
+        )
+
+
+def claim(database: Database, *, adopt: bool = False) -> State:
+    """Make the database ready for writing, or refuse."""
+    state = read_state(database)
+    if state.claimed:
+        return state
+    adopting = adopt and is_foreign(database)
+    if adopting:
+        _check_adoptable(database)
+    else:
+        refuse_foreign(database)
+    create_schema(database, adopting=adopting)
+    database.write(
+        """MERGE (graph:Graphrec {name: 'graphrec'})
+        ON CREATE SET graph += {format: $format, adopted: $adopted, foreignProperties: $foreign, sources: [],
+                                identity: randomUUID(), ratingsRevision: 0, catalogueRevision: 0, lastBuild: 0}
+        MERGE (:GraphrecLock {name: 'job'})""",
+        format=FORMAT_VERSION,
+        adopted=adopting,
+        foreign=_plain_properties_in_use(database) if adopting else [],
+    )
+    return read_state(database)
+
+
+def create_schema(database: Database, *, adopting: bool) -> None:
+    unique = _OWN_KEYS if adopting else _OWN_KEYS | _KEYS
+    # A constraint would change what the owner of an adopted graph may write, so there we only add indexes.
+    indexed = [("Movie", "graphrecPrior"), *([("User", "userId"), ("Movie", "movieId")] if adopting else [])]
+
+    def create(transaction: Transaction) -> None:
+        for label, key in unique.items():
+            transaction.run(
+                f"CREATE CONSTRAINT graphrec_{label} IF NOT EXISTS FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
+            )
+        for label, key in indexed:
+            transaction.run(f"CREATE INDEX graphrec_{label}_{key} IF NOT EXISTS FOR (n:{label}) ON (n.{key})")
+
+    database.transaction(create)
+    database.read("CALL db.awaitIndexes(600)")
+
+
+def _check_adoptable(database: Database) -> None:
+    ratings = database.read(
+        """MATCH (:User)-[rated:RATED]->(:Movie)
+        RETURN count(*) AS all,
+               count(CASE WHEN NOT coalesce(rated.rating IS :: INTEGER | FLOAT, true)
+                          OR rated.rating < 0 OR rated.rating > 5 THEN 1 END) AS notStars"""
+    )[0]
+    faults = []
+    if not ratings["all"]:
+        faults.append("it has no (:User)-[:RATED]->(:Movie)")
+    if ratings["notStars"]:
+        faults.append(f"{ratings['notStars']:,} `rating` values are not numbers from 0 to 5")
+    for label in ("User", "Movie"):
+        key = _KEYS[label]
+        unusable = database.value(
+            f"""MATCH (n:{label})
+            RETURN count(*) - count(DISTINCT CASE WHEN n.{key} IS :: STRING THEN n.{key} END)"""
+        )
+        if unusable:
+            faults.append(f"{unusable:,} {label} nodes lack a `{key}` that is a string of their own")
+    if faults:
+        raise RefusedError(f"This graph cannot be adopted: {'; '.join(faults)}. Nothing was written.")
+
+
+def _plain_properties_in_use(database: Database) -> list[str]:
+    return [
+        f"{label}.{name}"
+        for label, names in PLAIN_PROPERTIES.items()
+        for name in names
+        if database.value(f"RETURN EXISTS {{ MATCH (n:{label}) WHERE n.{name} IS NOT NULL }}")
+    ]

@@ -1,0 +1,47 @@
+"""Removes graphrec's data from a database."""
+
+from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, delete_matching, sweep
+from graphrec.store.database import Database
+from graphrec.store.ownership import PLAIN_PROPERTIES
+from graphrec.store.state import State, begin_load
+
+_LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
+_MARKED_PROPERTIES = {"Movie": ("graphrecPrior", "graphrecSameAs"), "User": ("graphrecUnrated",)}
+_ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
+
+
+def remove_data(database: Database, state: State, *, everything: bool) -> None:
+    """Remove what graphrec added or, on its own server, `everything`. The job lock must be held."""
+    begin_load(database, "`graphrec db reset`")
+    database.write("MATCH (part:GraphrecPart) DELETE part")
+    if state.adopted and not everything:
+        sweep(database)
+        _remove_additions(database, state)
+        return
+    labels = "!Graphrec&!GraphrecLock" if everything else "|".join((*_LOADED_NODES, *DERIVED_NODES))
+    # Relationships go first: one popular movie has more of them than a transaction holds.
+    for kind in DERIVED_EDGES:
+        delete_matching(database, f"()-[old:{kind}]->() WHERE old.graphrecBuild IS NOT NULL")
+    delete_matching(database, f"(:{labels})-[old]->()")
+    delete_matching(database, f"(old:{labels})")
+
+
+def remove_metadata(database: Database) -> None:
+    """The last step of a reset, once the job lock is released: its node goes too."""
+    delete_matching(database, "(old:GraphrecBuild|GraphrecErased)")
+    database.write("MATCH (node:Graphrec|GraphrecLock) DELETE node")
+    for kind in ("CONSTRAINT", "INDEX"):
+        for row in database.read(f"SHOW {kind} YIELD name WHERE name STARTS WITH 'graphrec_'"):
+            database.write(f"DROP {kind} $name IF EXISTS", name=row["name"])
+
+
+def _remove_additions(database: Database, state: State) -> None:
+    delete_matching(database, f"()-[old:{'|'.join(_ENTERED_EDGES)}]->() WHERE old.graphrecEntered")
+    delete_matching(database, "(old:User) WHERE old.graphrecEntered AND NOT EXISTS { (old)--() }")
+    database.write("MATCH (user:User) WHERE user.graphrecEntered REMOVE user.graphrecEntered")
+    for label, plain in PLAIN_PROPERTIES.items():
+        ours = [name for name in plain if f"{label}.{name}" not in state.foreign_properties]
+        removals = ", ".join(f"node.{name}" for name in (*ours, *_MARKED_PROPERTIES[label]))
+        database.write_in_transactions(
+            f"MATCH (node:{label}) CALL (node) {{ REMOVE {removals} }} IN TRANSACTIONS"
+        )

@@ -1,0 +1,126 @@
+"""What a graph says about itself: its format, its sources, and its derived parts."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from graphrec.errors import RefusedError
+from graphrec.store.database import Database
+
+FORMAT_VERSION = 1
+_GROUPING = "grouping "
+
+
+@dataclass(frozen=True)
+class Part:
+    """The build of some derived data that is in service.
+
+    `kind` names the job that made it, and `inputs` the stamps (see `State`) that it was made from.
+    """
+
+    name: str
+    kind: str
+    build: int
+    parameters: dict[str, Any]
+    inputs: dict[str, int]
+    summary: dict[str, Any]
+    for_queries: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class State:
+    """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" (what movies are about)."""
+
+    identity: str | None = None
+    adopted: bool = False
+    foreign_properties: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    loading: str | None = None
+    default_grouping: str | None = None
+    revisions: dict[str, int] = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
+
+    @property
+    def claimed(self) -> bool:
+        return self.identity is not None
+
+    @property
+    def groupings(self) -> list[str]:
+        return [name.removeprefix(_GROUPING) for name in self.parts if name.startswith(_GROUPING)]
+
+    @property
+    def stamps(self) -> dict[str, int]:
+        """A number for each thing that a part can be made from, which changes when that thing does."""
+        return self.revisions | {name: part.build for name, part in self.parts.items()}
+
+    def is_stale(self, name: str) -> bool:
+        return any(
+            self.stamps.get(source) != stamp or (source in self.parts and self.is_stale(source))
+            for source, stamp in self.parts[name].inputs.items()
+        )
+
+    def require_complete(self) -> None:
+        if self.loading:
+            raise RefusedError(
+                f"The load of {self.loading} is incomplete: it is still running, or it was interrupted. "
+                "Running the same load again finishes it."
+            )
+
+
+def grouping_part(grouping: str) -> str:
+    return _GROUPING + grouping
+
+
+def read_state(database: Database) -> State:
+    rows = database.read(
+        """MATCH (graph:Graphrec)
+        RETURN properties(graph) AS graph,
+               COLLECT { MATCH (part:GraphrecPart) RETURN properties(part) ORDER BY part.build } AS parts"""
+    )
+    if not rows:
+        return State()
+    graph = rows[0]["graph"]
+    if graph["format"] > FORMAT_VERSION:
+        raise RefusedError(
+            f"This graph has format version {graph['format']}, and this graphrec reads up to "
+            f"{FORMAT_VERSION}. Upgrade graphrec; the graph was not touched."
+        )
+    return State(
+        identity=graph["identity"],
+        adopted=graph["adopted"],
+        foreign_properties=tuple(graph["foreignProperties"]),
+        sources=tuple(graph["sources"]),
+        loading=graph.get("loading"),
+        default_grouping=graph.get("grouping"),
+        revisions={"ratings": graph["ratingsRevision"], "catalogue": graph["catalogueRevision"]},
+        parts={part.name: part for part in map(_part, filter(None, rows[0]["parts"]))},
+    )
+
+
+def begin_load(database: Database, source: str) -> None:
+    database.write("MATCH (graph:Graphrec) SET graph.loading = $source", source=source)
+
+
+def finish_load(database: Database, source: str, *, ratings_changed: bool, catalogue_changed: bool) -> None:
+    database.write(
+        """MATCH (graph:Graphrec)
+        SET graph.ratingsRevision = graph.ratingsRevision + toInteger($ratings),
+            graph.catalogueRevision = graph.catalogueRevision + toInteger($catalogue),
+            graph.sources = graph.sources + CASE WHEN $source IN graph.sources THEN [] ELSE [$source] END
+        REMOVE graph.loading""",
+        source=source,
+        ratings=ratings_changed,
+        catalogue=catalogue_changed,
+    )
+
+
+def count_contents(database: Database) -> dict[str, int]:
+    return database.read(
+        """RETURN COUNT { (:User) } AS users, COUNT { (:Movie) } AS movies, COUNT { ()-[:RATED]->() } AS ratings,
+                  COUNT { () } AS nodes"""
+    )[0]
+
+
+def _part(node: dict[str, Any]) -> Part:
+    parameters, inputs, summary = (json.loads(node.pop(key)) for key in ("parameters", "inputs", "summary"))
+    return Part(node.pop("name"), node.pop("kind"), node.pop("build"), parameters, inputs, summary, node)
