@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
     from graphrec.algorithms.ratings import Ratings
 
-FACTORS = 8
+FACTORS = 12
 ROUNDS = 8
 NOISE = 0.6
 """The variance of a rating around its expectation."""
 BIAS_RIDGE = 3.0
-FACTOR_RIDGE = 4.0
+FACTOR_RIDGE = 9.0
 ROWS_PER_BLOCK = 1024
 
 
