@@ -108,3 +108,11 @@ def test_a_long_search_that_finds_nothing_is_refused(engine, monkeypatch):
 def test_bad_arguments(wrong):
     with pytest.raises(InputError):
         clique_members(csr_array((2, 2)), **wrong)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("nodes", [0, 3])
+def test_a_graph_without_edges_has_no_communities(engine, method, nodes):
+    sweep = clique_sweep(csr_array((nodes, nodes)), [2, 3], method=method, engine=engine)
+    assert [members.shape for members in sweep.values()] == [(nodes, 0)] * 2

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from graphrec.algorithms.blocks import map_blocks
 from graphrec.algorithms.cliques.joining import join_cliques
 from graphrec.algorithms.cliques.listing import list_cliques
 from graphrec.algorithms.cliques.ordering import ordered_core
@@ -15,13 +16,17 @@ from graphrec.algorithms.vectors import sets_from_labels
 def node_sets(graph: csr_array, ks: list[int], percolate: bool) -> Iterator[csr_array]:
     """For each k in rising order, its communities or maximal cliques as sets x nodes."""
     nodes, later = ordered_core(graph, ks[0] - 1)
-    cliques = None
-    for k in ks:
-        if k > len(nodes):
-            sets = csr_array((0, len(nodes)), dtype=bool)
-        elif percolate and k == 2:
-            sets = sets_from_labels(connected_components(later, directed=False)[1])
-        else:
-            cliques = list_cliques(later, k) if cliques is None else cliques[np.diff(cliques.indptr) >= k]
-            sets = join_cliques(cliques, later, k) if percolate else cliques
+    # Percolation at k = 2 is the connected components, and needs no cliques.
+    smallest = next((k for k in ks if (k > 2 or not percolate) and k <= len(nodes)), None)
+    cliques = list_cliques(later, smallest) if smallest else csr_array((0, len(nodes)), dtype=bool)
+    shared = (cliques, later, percolate)
+    for sets in map_blocks(_sets_for, ks, *shared) if len(ks) > 1 else [_sets_for(ks[0], *shared)]:
         yield csr_array((sets.data, nodes[sets.indices], sets.indptr), shape=(sets.shape[0], graph.shape[0]))
+
+
+def _sets_for(k: int, cliques: csr_array, later: csr_array, percolate: bool) -> csr_array:
+    if percolate and k == 2:
+        return sets_from_labels(connected_components(later, directed=False)[1])
+    large = np.diff(cliques.indptr) >= k
+    cliques = cliques if large.all() else cliques[large]
+    return join_cliques(cliques, later, k) if percolate else cliques

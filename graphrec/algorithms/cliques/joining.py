@@ -15,7 +15,7 @@ from graphrec.algorithms.cliques import limits
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.vectors import index_arrays, sets_from_labels
 
-WINDOW_BITS = 384
+WINDOW_BITS = 640
 _PROBES = 32
 
 
@@ -29,7 +29,7 @@ def join_cliques(cliques: csr_array, later: csr_array, k: int) -> csr_array:
     nodes_in = sets_from_labels(window_of)
     columns_in = nodes_in + nodes_in @ later
     cliques_in = csr_array((cliques @ csr_array(nodes_in.T)).T)
-    steps_left = limits.step_budget(later.nnz)
+    steps_left = limits.step_budget(nodes)
     bit_of = np.full(nodes, -1, np.int32)
     leaders = np.empty(cliques_in.nnz, np.int32)
     for window in range(nodes_in.shape[0]):

@@ -10,7 +10,7 @@ MAX_MEMBERSHIPS = 80_000_000
 """The most nodes in all cliques together."""
 
 MAX_STEPS = 2_000_000_000
-STEPS_PER_EDGE = 2_000
+STEPS_PER_NODE = 50_000
 """A step is about one operation on 64 bits. Listing and joining each get both allowances."""
 
 NETWORKX_MEMBERSHIPS = 5_000_000
@@ -20,8 +20,8 @@ NETWORKX_PAIRS = 1_000_000_000
 _ADVICE = "Use fewer --neighbours, a higher --threshold or a larger --k."
 
 
-def step_budget(edges: int) -> int:
-    return MAX_STEPS + STEPS_PER_EDGE * edges
+def step_budget(nodes: int) -> int:
+    return MAX_STEPS + STEPS_PER_NODE * nodes
 
 
 def too_many_cliques(k: int) -> LimitError:

@@ -18,7 +18,7 @@ def list_cliques(later: csr_array, k: int) -> csr_array:
     """Cliques x nodes, for the maximal cliques of k or more nodes. `later` is from `ordered_core`."""
     nodes = later.shape[0]
     most = max(limits.MAX_CLIQUES, limits.CLIQUES_PER_NODE * nodes)
-    budget = limits.step_budget(later.nnz)
+    budget = limits.step_budget(nodes)
     # The costly nodes are next to each other in the order, so each block takes every eighth.
     blocks = [range(first, nodes, _BLOCKS) for first in range(_BLOCKS)]
     lengths, members, steps = [np.zeros(1, np.int32)], [], 0
