@@ -48,7 +48,7 @@ def match_movies(known: pd.DataFrame, catalogue_movies: pd.DataFrame) -> dict[st
     votes = dict(zip(catalogue_movies["movieId"], catalogue_movies["votes"].fillna(0), strict=True))
     everything = TitleIndex(catalogue_movies)
     well_known = TitleIndex(catalogue_movies[catalogue_movies["votes"].fillna(0) >= WELL_KNOWN_VOTES])
-    matches = {}
+    matches = []
     for film in films_of(known):
         found = everything.match(None, None, film.imdb_id, film.tmdb_id).movie_id
         for index in (well_known, everything):
@@ -58,8 +58,15 @@ def match_movies(known: pd.DataFrame, catalogue_movies: pd.DataFrame) -> dict[st
                     _clear_leader(match.candidates, votes) if match.ambiguous else None
                 )
         if found:
-            matches[film.movie_id] = found
-    return matches
+            matches.append((film, found))
+    # A film that fits one known movie exactly is not also its namesake of the year before.
+    years = {film.movie_id: film.year for film in films_of(catalogue_movies)}
+    taken = {found for film, found in matches if film.year == years[found]}
+    return {
+        film.movie_id: found
+        for film, found in matches
+        if film.year == years[found] or found not in taken or film.imdb_id or film.tmdb_id
+    }
 
 
 def movielens_genres(names: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from graphrec_loader.files import File, FilePath, single_file
 from graphrec_loader.layout import header_key, quote, split_line
 
 MAX_IDS = 1_000_000
-_COMMENT = ("#", "%", "//")
+_COMMENT = ("#", "%", "//", "```")
 _LINES_ABOVE_HEADER = 5
 _END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
 _NODE = r"node|vertex|user|id|item|movie"
@@ -25,10 +25,13 @@ def read_edges(path: FilePath) -> pd.DataFrame:
     ends = [0, 1]
     for place, (_, cells) in enumerate(rows[:_LINES_ABOVE_HEADER]):
         if named := _edge_header(cells):
-            rows, ends = [row for row in rows[place + 1 :] if row[1] != cells], named
+            below = [row for row in rows[place + 1 :] if row[1] != cells]
+            # "user1,user2" is an edge if either is a node further down.
+            if not any(cells[end] in other for _, other in below for end in named):
+                rows, ends = below, named
             break
     for line, cells in rows:
-        if len(cells) <= ends[1] or not (cells[ends[0]] and cells[ends[1]]):
+        if len(cells) <= max(ends) or not (cells[ends[0]] and cells[ends[1]]):
             raise file.error(line, f"expected two ids, and found {quote(' '.join(cells))}.")
     if not rows:
         raise InputError(f"{file} holds no edges.")
@@ -53,10 +56,10 @@ def read_ids(path: FilePath) -> list[str]:
 
 
 def _edge_header(cells: list[str]) -> list[int] | None:
-    """The columns of the two ends, if this row is a header. "user1,user2" may be an edge, so it is not."""
+    """The columns of the two ends, if this row reads as a header."""
     keys = [header_key(cell) for cell in cells]
     if "source" in keys and "target" in keys:
-        return sorted((keys.index("source"), keys.index("target")))
+        return [keys.index("source"), keys.index("target")]
     named = len(keys) > 1 and all(_EDGE_HEADER.fullmatch(key) for key in keys[:2])
     return [0, 1] if named else None
 

@@ -47,8 +47,8 @@ _IMDB = Columns(
 _MOVIELENS = Columns.named("movie_id", "imdbId", "title", "average_rating", optional=("tmdbId", "rating"))
 # IMDb writes types in the user's language. Catalogues of films do list mini-series.
 _NOT_A_FILM = re.compile(
-    "[eé]pis[oó]d|folge|aflevering|एपिसोड|सीरीज़|(?<!mini)(?<!mini[ -])(?<!minis)s[eé]rie|podcast|music ?video|"
-    "game|jeu|videospiel|juego|gioco|jogo",
+    "[eé]pis[oó]d|folge|aflevering|एपिसोड|सीरीज़|(?<!mini)(?<!mini[ -])(?<!minis)s[eé]rie|"
+    "podcast|music ?video|game|jeu|videospiel|juego|gioco|jogo",
     re.IGNORECASE,
 )
 
@@ -147,7 +147,7 @@ def _stars(table: Table, stars: pd.Series) -> pd.Series:
 def _rows(table: Table, stars: pd.Series, date: str) -> pd.DataFrame:
     rows = pd.DataFrame(
         {
-            "title": table.text("title"),
+            "title": table.text("title").str.replace("[\\s\u00a0]+", " ", regex=True),
             "year": read_years(table, "year"),
             "otherTitles": lists([[] for _ in range(len(table))], table.cells.index),
             "imdbId": read_imdb_ids(table, "imdbId"),

@@ -79,6 +79,8 @@ def read_imdb(path: FilePath, *, min_votes: int = 1000, wanted: pd.DataFrame | N
     movies = _movies(basics, ratings)
     matched = _among([] if wanted is None else match_movies(wanted, movies).values())
     movies = movies[popular(basics) | matched(movies["movieId"])].reset_index(drop=True)
+    if movies.empty:
+        raise InputError(f"{files[_BASICS]} lists no film with {min_votes:,} or more votes.")
     keywords = pd.DataFrame({"movieId": [], "keyword": []}, dtype="str")
     return Catalogue("imdb", movies, _credits(files, movies["movieId"], notes), keywords, notes)
 

@@ -11,6 +11,7 @@ from graphrec_loader.files import MAX_LINE_CHARACTERS, File
 
 SEPARATORS = ("\t", ",", ";", "::", "|", " ")
 LINES_SEARCHED = 50
+LONGEST_HEADER = 20_000
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
@@ -93,7 +94,7 @@ def find_layout(file: File, columns: Columns) -> Layout | None:
     for separators in (SEPARATORS[:-1], SEPARATORS[-1:]):
         for number, line in lines:
             for separator in sorted(separators, key=lambda mark: mark not in line):
-                header = split_line(line, separator)
+                header = split_line(line[:LONGEST_HEADER], separator)
                 if positions := columns.positions(header, f"{file}, line {number}"):
                     return Layout(separator, positions, len(header), header, number)
     return None

@@ -64,11 +64,12 @@ class TitleIndex:
         readings = _readings(text[:MAX_TEXT])
         named = next(filter(None, (self._named(words, year) for words, year in readings)), [])
         if text in self._positions:
-            named = [*named, self._positions[text]]
+            headed = [at for at, film in enumerate(self._films) if film.title.startswith(f"{text}: ")]
+            named = [*(named or headed), self._positions[text]]
         named = named or next(filter(None, (self._implied(words, year) for words, year in readings)), [])
         if named:
             return self._one_of(named)
-        return Match(None, tuple(self.search(text, SUGGESTIONS)), "no movie has that title")
+        return Match(None, tuple(self.search(text, SUGGESTIONS)), "no movie has exactly that title")
 
     def match(
         self,
@@ -142,7 +143,7 @@ class TitleIndex:
 
     def _implied(self, words: str, year: int | None) -> list[int]:
         """Films meant by a subtitle, by words and a year, or by a misspelt title."""
-        inside = self._dated(self._spellings.containing(words), year)
+        inside = self._dated(self._spellings.containing(words, whole=True), year)
         if inside:
             return inside if year or self._spellings.equal(words) else []
         if not self._spellings.looks_misspelt(words):
@@ -155,9 +156,10 @@ class TitleIndex:
         whole = {at: fit for at, fit in fits.items() if fit < Fit.PART}
         if year is None:
             return list(whole)
+        same = [at for at, fit in whole.items() if fit != Fit.TITLE_BUT_FOR_ARTICLE]
         return (
             _closest({at: whole[at] for at in self._dated(whole, year)})
-            or self._dated(whole, year - 1) + self._dated(whole, year + 1)
+            or self._dated(same, year - 1) + self._dated(same, year + 1)
             or self._dated(fits, year)
         )
 

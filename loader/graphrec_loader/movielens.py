@@ -82,6 +82,8 @@ def read_movielens(path: FilePath, variant: str | None = None) -> Dataset:
         )
     if claimed and claimed != contents.name:
         raise InputError(f"{path} holds {contents.name}, not {claimed}. Leave out the variant.")
+    if contents.movies.empty:
+        raise InputError(f"{path} lists no movies: its file of movies is empty.")
     notes: list[str] = []
     ratings = rating_table(contents.ratings, _stars, notes)
     return assemble(contents.name, ratings, contents.movies, contents.users, tag_table(contents.tags), notes)

@@ -140,8 +140,8 @@ def _refuse_unnamed_ratings(source: Source, wanted: Columns, unused: tuple[str, 
         values = part.maybe_numbers("rating").dropna()
         if 2 * len(values) > len(part) and values.nunique() > 1 and values.abs().max() <= 100:
             raise InputError(
-                f'{part.source}: the column "{header}" may hold ratings. If so, give --column "rating={header}". '
-                "If every row is a like, give --column rating= with no header."
+                f'{part.source}: the column "{header}" may hold ratings. If so, give '
+                f'--column "rating={header}". If every row is a like, give --column rating= with no header.'
             )
 
 
@@ -161,7 +161,9 @@ def _parts(source: Source, columns: Columns, role: str) -> Iterator[Table]:
 
 def _headerless(file: File, role: str) -> Layout | None:
     """MovieLens's own order, where the first line can be nothing else: numeric ids, then a rating."""
-    first = next((line.strip() for _, line in first_lines(file) if not line.startswith("#")), "")
+    first = next(
+        (line.strip().replace('"', "") for _, line in first_lines(file) if not line.startswith("#")), ""
+    )
     if role == "movies" and re.fullmatch(r"\d+::.*::.*", first):
         return Layout.fixed("::", ("movieId", "title", "genres"))
     for separator in SEPARATORS if role == "ratings" else ():
@@ -169,5 +171,6 @@ def _headerless(file: File, role: str) -> Layout | None:
         if row := re.fullmatch(
             rf"\d+{gap}\d+{gap}-?\d{{1,3}}(?:\.\d+)?({gap}(?:0|\d{{9,}}(?:\.\d+)?))?", first
         ):
-            return Layout.fixed(separator, ("userId", "movieId", "rating", "timestamp")[: 4 if row[1] else 3])
+            names = ("userId", "movieId", "rating", "timestamp")[: 4 if row[1] else 3]
+            return replace(Layout.fixed(separator, names), quoted=True)
     return None

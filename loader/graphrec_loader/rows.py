@@ -63,7 +63,8 @@ def parquet_parts(file: File, columns: Columns, advice: str = "") -> Iterator[Ta
             stream = content
         try:
             parquet = ParquetFile(stream)
-            file.check_expansion(parquet.metadata.num_rows)
+            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+            file.check_expansion(sum(group.total_byte_size + group.num_rows for group in groups))
             header = parquet.schema_arrow.names
             positions = _positions(header, columns, str(file), advice)
             batches = parquet.iter_batches(ROWS_A_PART, columns=[header[at] for at in {*positions.values()}])
@@ -192,7 +193,7 @@ def _parse_irregular(
             problem = "a quotation mark is not closed, or text follows it. Double it inside a quoted cell."
             raise file.error(start, problem) from None
         if len(row) != layout.width:
-            if not "".join(row).strip() or row[0].startswith("#"):
+            if not "".join(row).strip() or row[0].startswith(("#", "```")):
                 continue
             if "".join(row[layout.width :]).strip() or (len(row) < layout.width and not layout.header):
                 found = quote(layout.separator.join(row).strip())

@@ -62,11 +62,14 @@ class Spellings:
             bare = start
         return {at for at, joined in self._joined if joined.startswith((start, bare))}
 
-    def containing(self, words: str, *, typos: bool = False) -> set[int]:
-        """Films with a name in which each of the words starts a word."""
+    def containing(self, words: str, *, whole: bool = False, typos: bool = False) -> set[int]:
+        """Films with a name in which each of the words starts a word, or is a `whole` one."""
         names = self._spaced
         for word in sorted(set(without_article(words).split()), key=len, reverse=True):
-            forms = [f" {word}", *([f" {_NUMERALS[word]} "] if word in _NUMERALS else [])]
+            forms = [
+                f" {word} " if whole else f" {word}",
+                *([f" {_NUMERALS[word]} "] if word in _NUMERALS else []),
+            ]
             if typos and word not in self._vocabulary:
                 limit = max(allowed_typos(word), len(word) == 4)
                 near = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=limit, limit=4)

@@ -19,7 +19,7 @@ class Film(NamedTuple):
 
 
 def films_of(movies: "pd.DataFrame") -> list[Film]:
-    """Rows in one form, even from someone else's graph: titles may be raw, and any column but the id absent."""
+    """Rows in one form, even from someone else's graph, whose titles may be raw and columns absent."""
     films = []
     names = ("movieId", "title", "year", "otherTitles", "imdbId", "tmdbId")
     for movie_id, raw, year, others, imdb, tmdb in zip(*(values(movies, x) for x in names), strict=True):
