@@ -1,0 +1,108 @@
+import pandas as pd
+import pytest
+
+from graphrec_loader.matching import TitleIndex, find_twins
+from graphrec_loader.titles import parse_title
+
+MOVIES = pd.DataFrame(
+    [
+        ("1", "Matrix, The (1999)", 133093, None),
+        ("2", "Amelie (Fabuleux destin d'Amélie Poulain, Le) (2001)", None, None),
+        ("3", "Star Wars: Episode IV - A New Hope (1977)", None, None),
+        ("4", "Star Wars: Episode V - The Empire Strikes Back (1980)", None, None),
+        ("5", "Sabrina (1954)", None, None),
+        ("6", "Sabrina (1995)", None, None),
+        ("7", "Blade Runner 2049 (2017)", None, None),
+        ("8", "300 (2007)", None, None),
+        ("9", "Spider-Man (2002)", None, None),
+        ("10", "Chasing Amy (1997)", None, None),
+        ("11", "Chasing Amy (1997)", None, "10"),
+        ("12", "Godfather: Part II, The (1974)", None, None),
+        ("13", "2001: A Space Odyssey (1968)", None, None),
+        ("14", "Emma (1996)", 116191, None),
+        ("15", "Emma (1996)", 118308, None),
+        ("300", "Quiz Show (1994)", None, None),
+        ("2001", None, None, None),
+    ],
+    columns=["movieId", "title", "imdbId", "sameAs"],
+)
+INDEX = TitleIndex(MOVIES)
+
+
+@pytest.mark.parametrize(
+    ("raw", "parts"),
+    [
+        ("Matrix, The (1999) ", ("The Matrix", 1999, [])),
+        ("Avventura, L' (Adventure, The) (1960)", ("L'Avventura", 1960, ["The Adventure"])),
+        ("Seven (a.k.a. Se7en) (1995)", ("Seven", 1995, ["Se7en"])),
+        ("(500) Days of Summer (2009)", ("(500) Days of Summer", 2009, [])),
+        ("Naked Gun, The: From the Files (1988)", ("The Naked Gun: From the Files", 1988, [])),
+        ("I, Robot", ("I, Robot", None, [])),
+    ],
+)
+def test_parse_title(raw, parts):
+    assert parse_title(raw) == parts
+
+
+@pytest.mark.parametrize(
+    ("movie", "texts"),
+    [
+        ("1", ["the matrix", "MATRIX", "Matrix, The", "matirx", "tt0133093", "1", "id:1"]),
+        ("2", ["amélie", "le fabuleux destin d'amelie poulain"]),
+        ("3", ["star wars 1977"]),
+        ("4", ["empire strikes back"]),
+        ("5", ["Sabrina (1954)", "sabrina 1954"]),
+        ("7", ["Blade Runner 2049", "blade runner 2049 2017"]),
+        ("8", ["300 (2007)"]),
+        ("9", ["spiderman"]),
+        ("10", ["chasing amy", "id:11"]),
+        ("12", ["godfather 2"]),
+    ],
+)
+def test_resolve(movie, texts):
+    assert {text: INDEX.resolve(text).movie_id for text in texts} == dict.fromkeys(texts, movie)
+
+
+@pytest.mark.parametrize(
+    ("text", "candidates"),
+    [
+        ("sabrina", "5 6"),
+        ("300", "8 300"),
+        ("2001", "13 2001"),
+        ("star wars", "3 4"),
+        ("sabrina 1970", "5 6"),
+    ],
+)
+def test_unclear_text_lists_candidates(text, candidates):
+    match = INDEX.resolve(text)
+    assert match.movie_id is None and set(match.candidates) == set(candidates.split())
+
+
+@pytest.mark.parametrize("text", ["godfather 3", "spiderman 2", "id:99", "tt0000001", "", "quiz"])
+def test_another_film_is_never_taken(text):
+    assert INDEX.resolve(text).movie_id is None
+
+
+def test_search_follows_typing_and_popularity():
+    index = TitleIndex(MOVIES.assign(popularity=(MOVIES["movieId"] == "4") * 1.0))
+    assert index.search("star w", 5) == ["4", "3"]
+    assert [index.search(text, 5) for text in ("new ho", "odysey", "chas")] == [["3"], ["13"], ["10"]]
+
+
+def test_match_never_guesses():
+    assert INDEX.match("Anything", 1900, "0133093").movie_id == "1"
+    assert INDEX.match("Sabrina", 1955).movie_id == "5"
+    assert INDEX.match("Star Wars", 1977).movie_id == "3"
+    assert INDEX.match("Sabrina", None).ambiguous
+    assert INDEX.match("The Matrix", 1999, "0000001").movie_id is None
+    assert INDEX.match("The Matirx", 1999).movie_id is None
+    assert "ends in 2017" in INDEX.match("Barbie", 2023).reason
+
+
+def test_twins():
+    assert find_twins(MOVIES) == [["10", "11"]]
+
+
+def test_real_twins(movielens):
+    twins = find_twins(movielens("ml-100k").movies)
+    assert len(twins) == 18 and ["246", "268"] in twins
