@@ -19,7 +19,9 @@ def no_rows() -> Table:
 def movie_table(table: Table) -> pd.DataFrame:
     table = _one_row_each(table, "movieId")
     titles = [parse_title(raw) if raw else Title("", None, []) for raw in table.text("title").fillna("")]
-    others = [listed.split("|") if listed else [] for listed in table.text("otherTitles").fillna("")]
+    others: list[list[str]] = [
+        listed.split("|") if listed else [] for listed in table.text("otherTitles").fillna("")
+    ]
     index = table.cells.index
     years = pd.Series([title.year for title in titles], index, "Int64")
     return pd.DataFrame(

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from graphrec_loader.layout import SEPARATORS, Columns, Layout, find_layout, fir
 from graphrec_loader.rows import frame_parts, is_parquet, parquet_parts, text_parts
 from graphrec_loader.table import Table
 
-Source = FilePath | pd.DataFrame
+Source: TypeAlias = FilePath | pd.DataFrame
 
 _ADVICE = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
 _FILM_DETAILS = ["movieId", "title", "year", "genres", "imdbId", "tmdbId"]

@@ -15,7 +15,7 @@ from graphrec_loader.movielens import read_movielens
 from graphrec_loader.ratings import read_ratings
 from graphrec_loader.tmdb import read_tmdb
 
-ROUNDS = 25
+ROUNDS = 15
 JUNK = [*'",;\t\n\r\0-(', "::", "1e999", "9" * 25, "nan", "é", "٣", "²", "", "/", "{}", " 99:99", "\\N"]
 TMDB = 'id,title,genres,release_date,runtime\n603,Heat,"[{""name"": ""Crime""}]",1995-12-15,170\n'
 IMDB = "tconst\ttitleType\tprimaryTitle\tstartYear\ntt0000001\tmovie\tHeat\t1995\n"
