@@ -5,6 +5,6 @@ MATCH path = (:User {userId: $userId})-[rated:RATED]->(liked:Movie)
              -[edge:SUGGESTS {graphrecBuild: part.build}]->(:Movie {movieId: $movieId})
 WITH path, liked, coalesce(rated.rating, 5.0) AS stars, edge.weight AS weight
 WHERE stars >= 4 AND weight > 0
-RETURN path, liked.movieId AS movieId, liked.title AS title, stars, (stars - 2) / 3.0 * weight AS share
+RETURN path, liked.movieId AS movieId, liked.title AS title, stars, stars / 5.0 * weight AS share
 ORDER BY share DESC, movieId
 LIMIT toInteger($n)

@@ -13,7 +13,7 @@ WITH part, user, COLLECT {
   MATCH (movie:Movie {movieId: given.movieId})
   RETURN {movie: movie, stars: given.rating, time: coalesce(given.timestamp, 0)} AS rating
 } AS history
-WITH part.build AS build, part.mix AS mix, history,
+WITH part.build AS build, part.mix / sqrt(CASE size(history) WHEN 0 THEN 1 ELSE size(history) END) AS mix, history,
      [rating IN history | coalesce(rating.movie.graphrecSameAs, rating.movie.movieId)]
      + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
      + coalesce($options.except, []) AS skip
@@ -24,7 +24,8 @@ CALL (build, history) {
   UNWIND range(0, size(newestFirst) - 1) AS place
   WITH newestFirst[place].time AS time, min(place) AS age, collect(newestFirst[place]) AS ratings
   UNWIND ratings AS rating
-  WITH rating, (rating.stars - 2) / 3.0 * CASE WHEN $options.recent THEN (1 + age / 5.0) ^ -0.75 ELSE 1 END AS weight
+  WITH rating, CASE WHEN rating.stars < 10 / 3.0 THEN (rating.stars - 2) / 2.0 ELSE rating.stars / 5.0 END
+               * CASE WHEN $options.recent THEN (1 + age / 3.0) ^ -0.75 ELSE 1 END AS weight
   ORDER BY abs(weight) DESC, rating.time DESC, rating.movie.movieId
   LIMIT 200
   WITH rating.movie AS source, weight, rating.stars >= 4 AS liked

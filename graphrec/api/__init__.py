@@ -1,27 +1,39 @@
 """The Python API. Every command is a thin call on it."""
 
 from graphrec.api.administration import Administration
+from graphrec.api.backups import Backups
 from graphrec.api.building import Building
 from graphrec.api.cliques import edge_communities, k_clique_communities, maximal_cliques
+from graphrec.api.clustering import Clustering
 from graphrec.api.communities import Communities
+from graphrec.api.content import Content
 from graphrec.api.entries import Entries
 from graphrec.api.evaluating import Evaluating
+from graphrec.api.exporting import Exporting
 from graphrec.api.loading import Loading
+from graphrec.api.network import Network
 from graphrec.api.querying import Querying
 from graphrec.api.recommending import Recommending
+from graphrec.api.reporting import Reporting
 
 __all__ = ["Graph", "edge_communities", "k_clique_communities", "maximal_cliques"]
 
 
 class Graph(
     Administration,
+    Backups,
     Building,
+    Clustering,
     Communities,
+    Content,
     Entries,
     Evaluating,
+    Exporting,
     Loading,
+    Network,
     Querying,
     Recommending,
+    Reporting,
 ):
     """One graph in Neo4j.
 

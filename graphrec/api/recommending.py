@@ -25,10 +25,17 @@ _GENDERS = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man":
 
 
 class Settings(TypedDict, total=False):
-    """What only some methods take: `recent` is for "items", and `grouping` for "community"."""
+    """What only some methods take.
+
+    "items": `recent`. "community": `grouping`. "neighbours": `within` (a grouping), `measure` (cosine,
+    pearson, euclidean or angular) and `skip_low_genres`.
+    """
 
     recent: bool
     grouping: str | None
+    within: str | None
+    measure: str | None
+    skip_low_genres: bool
 
 
 class Choices(Filters, Settings, total=False):

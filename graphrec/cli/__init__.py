@@ -2,7 +2,24 @@
 
 import click
 
-from graphrec.cli import build, communities, db, demo, entries, load, query, recommend
+from graphrec.cli import (
+    build,
+    clusters,
+    communities,
+    content,
+    db,
+    demo,
+    entries,
+    evaluate,
+    export,
+    load,
+    network,
+    query,
+    recommend,
+    report,
+    reproduce,
+    serve,
+)
 from graphrec.cli.base import Group, graph_options
 
 
@@ -27,6 +44,14 @@ for module in (
     communities,
     recommend,
     entries,
+    content,
+    clusters,
+    network,
+    report,
+    export,
+    evaluate,
+    reproduce,
+    serve,
     query,
     db,
 ):

@@ -54,6 +54,17 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
 @count
 @click.option("--recent", is_flag=True, help="items: favour what follows the latest ratings.")
 @click.option("--grouping", metavar="NAME", help="community: the grouping. [default: the latest communities]")
+@click.option(
+    "--within", metavar="NAME", help="neighbours: only users in the same community of this grouping."
+)
+@click.option(
+    "--measure",
+    type=click.Choice(["cosine", "pearson", "euclidean", "angular"]),
+    help="neighbours: the similarity, with --within. [default: cosine]",
+)
+@click.option(
+    "--skip-low-genres", is_flag=True, help="neighbours: leave out the genres that the user rates low."
+)
 @click.option("--genre", "genres", multiple=True, help="Only movies of this genre. Repeatable: any of them.")
 @click.option("--without-genre", "without_genres", multiple=True, help="No movies of this genre. Repeatable.")
 @click.option("--tag", "tags", multiple=True, help="Only movies with this tag. Repeatable: any of them.")
@@ -64,7 +75,9 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
     callback=_read_list,
     help="Only the movies whose ids are in this file.",
 )
-@click.option("--deny", metavar="FILE", callback=_read_list, help="None of the movies whose ids are in this file.")
+@click.option(
+    "--deny", metavar="FILE", callback=_read_list, help="None of the movies whose ids are in this file."
+)
 @click.option("--watchlist", is_flag=True, help="Only the movies on the user's watchlist.")
 @click.option("--obscurity", type=float, default=0.0, help="From -1 (popular) to 1 (obscure). [default: 0]")
 @shows_result

@@ -19,7 +19,19 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("graphrec")
 
-KINDS = ("popularity", "items", "audiences", "stars", "profiles", "similarity", "communities")
+KINDS = (
+    "popularity",
+    "items",
+    "audiences",
+    "stars",
+    "content",
+    "profiles",
+    "similarity",
+    "communities",
+    "clusters",
+    "sna",
+    "community_network",
+)
 """Each is a module here with `build(job, **parameters)`. A kind comes after those that it is made from."""
 
 DEFAULT_METHOD_PARTS = ("popularity", "items", "audiences")

@@ -1,0 +1,22 @@
+# A Neo4j for graphrec, for those who prefer Docker to the built-in server. See docs/server.md.
+services:
+  neo4j:
+    image: neo4j:5.26
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters, without a slash}"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--spider", "http://localhost:7474"]
+      interval: 5s
+      timeout: 5s
+      retries: 24
+
+volumes:
+  neo4j-data:

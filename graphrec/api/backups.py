@@ -1,0 +1,7 @@
+"""Backup and restore."""
+
+from graphrec.api.session import Session
+
+
+class Backups(Session):
+    pass

@@ -1,0 +1,7 @@
+"""Clustering users, and the stored groupings."""
+
+from graphrec.api.session import Session
+
+
+class Clustering(Session):
+    pass

@@ -1,0 +1,7 @@
+"""Network metrics and association rules."""
+
+from graphrec.api.session import Session
+
+
+class Network(Session):
+    pass

@@ -1,0 +1,7 @@
+"""The report."""
+
+from graphrec.api.session import Session
+
+
+class Reporting(Session):
+    pass

@@ -1,0 +1,5 @@
+"""`graphrec clusters`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""`graphrec content`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""`graphrec evaluate`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

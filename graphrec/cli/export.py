@@ -1,0 +1,5 @@
+"""`graphrec export`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

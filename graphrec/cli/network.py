@@ -1,0 +1,5 @@
+"""`graphrec network`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""`graphrec report`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

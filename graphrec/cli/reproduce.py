@@ -1,0 +1,5 @@
+"""`graphrec reproduce`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""`graphrec serve`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

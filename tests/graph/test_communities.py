@@ -1,0 +1,112 @@
+import itertools
+
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import cosine_similarity
+
+from graphrec import k_clique_communities
+from tests.servers import run
+from tests.town import USERS, taste_of
+
+
+def member_sets(rows):
+    return sorted(sorted(row["members"]) for row in rows)
+
+
+def networkx_sets(graph, k):
+    return sorted(map(sorted, nx.community.k_clique_communities(graph, k)))
+
+
+def test_communities_work_straight_after_load_and_find_the_planted_tastes(town):
+    result = town.command("communities --k 7")
+    assert "Building similarity" in result.stderr
+    assert "cover" in result.stderr
+    assert result.stdout.split()[:4] == ["grouping", "community", "label", "size"]
+    tastes = [{taste_of(user) for user in members} for members in town.grouping()["members"]]
+    assert all(len(taste) == 1 for taste in tastes)
+    assert set.union(*tastes) == {0, 1, 2}
+
+
+@pytest.mark.parametrize("option", ["--neighbours 8", "--threshold 0.7"])
+def test_raw_similarity_equals_scikit_learn(town, option):
+    town.command(f"build similarity --raw {option}")
+    rated = town.query("MATCH (u)-[r:RATED]->(m) RETURN u.userId AS u, m.movieId AS m, r.rating AS stars")
+    stars = rated.pivot(index="u", columns="m", values="stars").fillna(0)
+    cosines = cosine_similarity(stars) - np.eye(USERS)
+    edges = town.query(
+        "MATCH (u:User)-[s:SIMILAR_TO]->() RETURN u.userId AS u, s.score AS score ORDER BY s.rank"
+    )
+    assert len(edges) > USERS / 2
+    for user, row in zip(stars.index, -np.sort(-cosines), strict=True):
+        expected = row[:8] if "neighbours" in option else row[row >= 0.7]
+        assert edges["score"][edges["u"] == user].tolist() == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("engine", ["fast", "networkx"])
+def test_stored_communities_equal_networkx(town, engine):
+    town.build_similarity(neighbours=7)
+    graph = town.similarity_graph()
+    rows = town.rows(f"communities --k 5 --engine {engine}")
+    assert len(rows) > 3
+    assert member_sets(rows) == networkx_sets(graph, 5)
+    assert [row["size"] for row in rows] == sorted((len(row["members"]) for row in rows), reverse=True)
+    cliques = town.rows(f"communities --k 5 --method cliques --engine {engine}")
+    assert member_sets(cliques) == sorted(sorted(c) for c in nx.find_cliques(graph) if len(c) >= 5)
+
+
+def test_every_user_is_a_member_or_closest_and_knows_their_labels(town):
+    town.build_similarity(neighbours=7)
+    found = town.communities(5)
+    users = town.query(
+        """MATCH (u:User) RETURN u.userId AS id, u.communities AS labels,
+           COUNT { (u)-[:CLOSEST_TO]->(:Community {grouping: 'ratings-percolation'}) } AS closest"""
+    )
+    assert 0 < users["closest"].sum() < USERS
+    for user, labels, closest in users.to_numpy():
+        assert labels == [row.label for row in found.itertuples() if user in row.members]
+        assert closest == (not labels)
+
+
+def test_a_subgraph_can_be_exported_and_percolated(town):
+    users = [str(user) for user in range(1, 80)]
+    subgraph = town.similarity_graph(users)
+    assert nx.utils.edges_equal(subgraph.edges, town.similarity_graph().subgraph(users).edges)
+    assert sorted(map(sorted, k_clique_communities(subgraph, 4))) == networkx_sets(subgraph, 4)
+
+
+def test_demographic_communities_equal_those_of_the_users_own_graph(town):
+    users = town.query("MATCH (u:User) RETURN u.userId, u.age, u.gender, u.occupation").to_numpy()
+    graph = nx.Graph((a[0], b[0]) for a, b in itertools.combinations(users, 2) if (a[1:] == b[1:]).sum() >= 2)
+    assert member_sets(town.rows("communities --k 11 --on demographics")) == networkx_sets(graph, 11)
+    assert (
+        town.value("MATCH (:User)-[:HAS_PROFILE]->(p:Profile) WHERE (p)-[:SIMILAR_TO]->() RETURN count(*)")
+        == USERS
+    )
+
+
+def test_a_sweep_stores_nothing_and_agrees_with_single_runs(town):
+    town.build_similarity(neighbours=12)
+    single = town.communities(6)
+    before = town.contents(":Community")
+    sweep = {row["k"]: row for row in town.rows("communities --k 4-7")}
+    assert list(sweep) == [4, 5, 6, 7]
+    assert sweep[6]["communities"] == len(single)
+    assert sweep[6]["coverage"] == pytest.approx(len(set(single["members"].sum())) / USERS, abs=1e-4)
+    assert sweep[6]["largestShare"] == pytest.approx(single["size"].max() / USERS, abs=1e-4)
+    assert town.contents(":Community") == before
+
+
+def test_too_large_a_k_finds_nothing_and_lists_stay_full(town):
+    assert town.rows("communities --k 140") == []
+    assert len(town.recommend("1", method="community")) == 10
+
+
+def test_an_edge_list_needs_no_database(tmp_path):
+    karate = nx.relabel_nodes(nx.karate_club_graph(), str)
+    nx.write_edgelist(karate, tmp_path / "edges.txt", data=False)
+    result = run(
+        "communities --k 3 --format csv --home", tmp_path / "home", "--edges", tmp_path / "edges.txt"
+    )
+    assert [line.rsplit(",", 1)[1] for line in result.stdout.splitlines()] == ["size", "25", "6", "3"]
+    assert not (tmp_path / "home").exists()

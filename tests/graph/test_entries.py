@@ -1,0 +1,105 @@
+import csv
+import io
+
+import pytest
+
+from graphrec.errors import AmbiguousTitleError, InputError, NotFoundError
+from tests.graph.test_contract import assert_same_as_batch
+from tests.town import AWKWARD_TITLE, taste_of
+
+
+def listed(graph, user, **options):
+    return graph.recommend(user, **options)["movieId"].tolist()
+
+
+def test_a_new_users_rating_counts_at_once_and_can_be_taken_back(town):
+    town.command("rate --user new 'the matrix' 5")
+    first = town.recommend("new")
+    assert set(first["because"][:5]) == {"you liked The Matrix"}
+    assert first.drop(columns="userId").equals(town.recommend(like="matrix").drop(columns="userId"))
+    town.command("rate --user new matrix --remove")
+    assert listed(town, "new") == listed(town, "new", method="popular")
+
+
+@pytest.mark.parametrize("mark", ["--watched", "--dismiss"])
+def test_a_marked_movie_leaves_the_list_until_unmarked(town, mark):
+    before = listed(town, "4")
+    town.command(f"rate --user 4 id:{before[0]} {mark}")
+    assert listed(town, "4")[:9] == before[1:]
+    town.command(f"rate --user 4 id:{before[0]} {mark} --remove")
+    assert listed(town, "4") == before
+
+
+def test_the_watchlist_can_be_ranked(town):
+    for movie in ("id:88", "id:13"):
+        town.mark("keen", movie, "wants")
+    town.rate("keen", "id:10", 5)
+    assert listed(town, "keen", watchlist=True) == ["13", "88"]
+
+
+def test_a_reason_never_names_a_disliked_movie_or_a_negative_edge(town):
+    titles = dict(town.query("MATCH (m:Movie) RETURN m.movieId, m.title").to_numpy())
+    rows = town.recommend(like=["id:10", "id:11"], dislike=["id:12", "id:15"], n=100)
+    positive = town.query(
+        "MATCH (a)-[s:SUGGESTS]->(b) WHERE s.weight > 0 RETURN a.movieId, b.movieId"
+    ).to_numpy()
+    for row in rows.itertuples():
+        named = set(row.because.removeprefix("you liked ").split(", ")) - {"popular"}
+        assert named == {titles[a] for a, b in positive if b == row.movieId and a in ("10", "11")}
+
+
+def test_explain_returns_the_paths_behind_the_reason(town):
+    top = town.recommend("7").iloc[0]
+    paths = town.explain("7", f"id:{top['movieId']}", n=3)
+    assert top["because"] == "you liked " + ", ".join(paths["title"])
+
+
+def test_recent_favours_the_latest_ratings(town):
+    assert listed(town, "5", recent=True, n=30) != listed(town, "5", n=30)
+    assert_same_as_batch(town, ["5", "6", "7"], recent=True)
+    with pytest.raises(InputError, match="--recent goes with --method items"):
+        town.recommend("5", method="popular", recent=True)
+
+
+def test_predicted_stars_follow_the_planted_taste(town):
+    assert taste_of(9) == taste_of(30) != taste_of(31)
+    suited, unsuited = (row["stars"] for row in town.rows("predict --user 9 id:30 id:31"))
+    assert 1 <= unsuited < 3 < suited <= 5
+
+
+def test_an_ambiguous_title_lists_candidates_and_a_year_or_id_settles_it(town):
+    with pytest.raises(AmbiguousTitleError, match=r"(?s)id:3  Sabrina \(1954\)"):
+        town.rate("ann", "sabrina", 4)
+    assert [town.find_movie(text) for text in ("sabrina 1954", "Sabrina (1995)", "id:3", "AMELIE")] == [
+        "3",
+        "4",
+        "3",
+        "2",
+    ]
+    assert town.rows("search matrx")[0]["title"] == "The Matrix"
+    with pytest.raises(NotFoundError):
+        town.history("ann")
+
+
+@pytest.mark.parametrize("stars", ["0", "5.5", "nan"])
+def test_impossible_stars_change_nothing(town, stars):
+    assert "0.5 to 5" in town.command(f"rate --user bo matrix {stars}", fails=True).stderr
+    assert town.value("RETURN COUNT { (:User {userId: 'bo'}) }") == 0
+
+
+def test_users_text_stays_text(town):
+    user = "@x'}) DETACH DELETE user //\x1b[2J"
+    town.rate(user, "id:6", 5)
+    assert town.history(user)["title"].tolist() == [AWKWARD_TITLE]
+    cells = list(csv.DictReader(io.StringIO(town.command("rate id:6 4 --format csv --user", user).stdout)))
+    assert (cells[0]["userId"], cells[0]["title"]) == ("'" + user, "'" + AWKWARD_TITLE)
+    assert "\x1b" not in town.command("recommend --user", user, color=True).stdout
+
+
+def test_a_stale_part_is_served_with_a_notice_until_it_is_rebuilt(town):
+    town.rate("8", "id:90", 5)
+    assert "graphrec build" in town.command("recommend --user 8").stderr
+    assert town.build().set_index("part")["built"]["items"]
+    assert town.command("recommend --user 8").stderr == ""
+    assert not town.build()["built"].any()
+    assert town.value("MATCH ()-[s:SUGGESTS]->() RETURN count(DISTINCT s.graphrecBuild)") == 1

@@ -1,0 +1,53 @@
+"""NEO4J_URI, pointed at a real server that belongs to another home."""
+
+import pytest
+
+from tests.servers import run
+
+
+@pytest.fixture
+def remote(empty, tmp_path, monkeypatch):
+    for name, value in (empty.environment() | {"GRAPHREC_HOME": str(tmp_path / "home")}).items():
+        monkeypatch.setenv(name, value)
+    yield empty
+    assert not (tmp_path / "home").exists()
+
+
+def test_an_empty_database_is_used_and_reset_leaves_other_nodes(remote, village_files):
+    run("load movielens", village_files)
+    assert "Amélie" in run("recommend --user 1").stdout
+    remote.query("CREATE (:Invoice {total: 3})", write=True)
+    assert "4 ratings" in run("db reset", input="n\n", fails=True).stderr
+    assert len(remote.history("1")) == 2
+    run("db reset", input="y\n")
+    assert list(remote.contents()) == ['[["Invoice"], {"total": 3}]']
+
+
+def test_someone_elses_graph_is_never_written_to(remote, village_files):
+    remote.query(
+        "CREATE (:User {userId: '1'})-[:RATED {rating: 4.0}]->(:Movie {movieId: '1', title: 'Up'})",
+        write=True,
+    )
+    before = remote.contents()
+    writes = ["build", "communities", "recommend --user 1", "rate --user 1 Up 3", "db reset --yes"]
+    for line in [*writes, f"load movielens '{village_files}'", "query --write 'CREATE ()'"]:
+        assert "--adopt" in run(line, fails=True).stderr, line
+    assert remote.contents() == before
+    assert remote.query("SHOW INDEXES WHERE type <> 'LOOKUP'").empty
+    assert "someone else's" in run("status").stdout
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("NEO4J_PASSWORD", "wrong-secret", "Check NEO4J_USERNAME and NEO4J_PASSWORD"),
+        ("NEO4J_URI", "bolt://127.0.0.1:9", "Cannot reach Neo4j"),
+        ("NEO4J_URI", "bolt://neo4j:wrong-secret@127.0.0.1:9", "not a usable NEO4J_URI"),
+        ("NEO4J_DATABASE", "absent", "absent"),
+    ],
+)
+def test_a_bad_connection_names_the_cause_and_no_password(remote, monkeypatch, variable, value, message):
+    monkeypatch.setenv(variable, value)
+    error = run("status", fails=True).stderr
+    assert message in error
+    assert "wrong-secret" not in error

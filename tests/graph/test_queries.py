@@ -1,0 +1,50 @@
+import pytest
+
+from graphrec.errors import InputError
+from graphrec.store.queries import shipped_queries
+from tests.town import USERS
+
+
+def test_query_is_read_only_without_write(town):
+    create = "CREATE (:Note {text: $text})"
+    assert "--write" in town.command("query", create, "--param", "text=hi", fails=True).stderr
+    assert town.value("RETURN COUNT { (:Note) }") == 0
+    town.command("query --write", create, "--param", "text=hi")
+    assert town.rows("query", "MATCH (n:Note) RETURN n, 1 / 0.0 AS big, date('2020-01-02') AS day") == [
+        {"n": {"text": "hi"}, "big": None, "day": "2020-01-02"}
+    ]
+
+
+def test_a_shipped_query_gives_what_the_command_gives(town):
+    rows = town.rows("query recommend_items --param userId=7 --param n=3")
+    assert [row["movieId"] for row in rows] == town.recommend("7", n=3)["movieId"].tolist()
+
+
+def test_an_id_parameter_is_text_and_others_are_json(town):
+    rows = town.rows(
+        "query 'RETURN $userId AS id, $n AS n, $x AS x' --param userId=7 --param n=7 --param x=[1]"
+    )
+    assert rows == [{"id": "7", "n": 7, "x": [1]}]
+    assert town.value("MATCH (u:User) RETURN count(u)") == USERS
+
+
+@pytest.mark.parametrize(
+    ("query", "parameters", "message"),
+    [
+        ("recommend_items", {}, "needs userId"),
+        ("recommend_items", {"user": "1"}, 'no parameter "user"'),
+        ("MATCH (n RETURN n", {}, "Invalid input"),
+        ("RETURN $big", {"big": 2**80}, "cannot be sent"),
+    ],
+)
+def test_mistakes_are_explained(town, query, parameters, message):
+    with pytest.raises(InputError, match=message):
+        town.query(query, parameters)
+
+
+def test_the_files_agree_on_example_values():
+    # Browser has one set of parameters for the whole guide.
+    examples = {}
+    for query in shipped_queries().values():
+        for name, value in query.examples.items():
+            assert examples.setdefault(name, value) == value, query.name

@@ -1,0 +1,69 @@
+import os
+import socket
+import stat
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from graphrec import Graph
+from graphrec.errors import ServerError
+from graphrec.server.browser import Guide
+from graphrec.server.home import Home
+from graphrec.server.jars import Release
+from graphrec.server.launch import start
+from tests.servers import run
+
+
+def test_the_server_is_private(scratch):
+    password, home = scratch.environment()["NEO4J_PASSWORD"], Home.at(scratch.home)
+    started = home.last_start()
+    process = psutil.Process(started.pid)
+    listening = {tuple(c.laddr) for c in process.net_connections() if c.status == psutil.CONN_LISTEN}
+    assert listening == {("127.0.0.1", started.ports.bolt), ("127.0.0.1", started.ports.http)}
+    assert len(password) >= 32
+    assert password not in " ".join(process.cmdline())
+    assert all(password not in log.read_text() for log in home.console_log.parent.iterdir())
+    if sys.platform != "win32":
+        assert stat.S_IMODE(home.password_file.stat().st_mode) == 0o600
+        assert stat.S_IMODE(home.neo4j.stat().st_mode) == 0o700
+    settings = scratch.query(
+        "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
+    )
+    assert settings["value"].tolist() == ["false", "false"]
+
+
+def test_a_server_outlives_its_command_and_restarts_on_free_ports_with_its_data(tmp_path):
+    home = tmp_path / "mes films préférés"
+    command = [sys.executable, "-m", "graphrec", "--home", str(home)]
+    with Graph(home) as graph:
+        try:
+            ascii_locale = os.environ | {"LANG": "C", "LC_ALL": "C"}
+            subprocess.run([*command, "query", "--write", "CREATE (:Kept)"], check=True, env=ascii_locale)
+            assert "running" in run("status --home", home).stdout
+            port = Home.at(home).last_start().ports.bolt
+            assert "has stopped" in run("db stop --home", home).stderr
+            assert "stopped" in run("status --home", home).stdout
+            with socket.create_server(("127.0.0.1", port)):
+                lines = run("db env --home", home).stdout.splitlines()
+            variables = dict(line.split("=") for line in lines)
+            assert list(variables) == ["NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"]
+            assert not variables["NEO4J_URI"].endswith(f":{port}")
+            assert len(graph.query("MATCH (n:Kept) RETURN n")) == 1
+        finally:
+            graph.stop()
+
+
+def test_a_failed_start_gives_the_cause(tmp_path):
+    home = Home.at(tmp_path)
+    home.create()
+    home.password_file.write_text("already set")
+    with pytest.raises(ServerError, match="no.such.setting"):
+        start(home, Guide("", "{}"), Release(settings=("no.such.setting=1",)))
+
+
+def test_status_and_stop_start_nothing(tmp_path):
+    assert "stopped" in run("status --home", tmp_path).stdout
+    assert "not running" in run("db stop --home", tmp_path).stderr
+    assert not list(tmp_path.iterdir())

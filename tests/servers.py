@@ -1,0 +1,119 @@
+"""Real Neo4j servers for the tests. Starting one is slow, so two serve the whole run.
+
+With GRAPHREC_TEST_HOMES set to a folder, they live there and stay up between runs.
+"""
+
+import json
+import os
+import shlex
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from graphrec import Graph
+from graphrec.cli import main
+from tests.town import write_town, write_village
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_surroundings(tmp_path_factory):
+    """No test may reach the user's own graph or server, or a data set's host."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("GRAPHREC_HOME", str(tmp_path_factory.mktemp("unused")))
+        for name in ("GRAPHREC_MOVIELENS_URL", "GRAPHREC_IMDB_URL"):
+            patch.setenv(name, "http://127.0.0.1:9")
+        # These servers live too briefly for the optimising compiler to repay its time.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        yield
+
+
+class ServedGraph(Graph):
+    """A `Graph` that can also run the command on its own home."""
+
+    def __init__(self, home):
+        super().__init__(home)
+        self.home = home
+
+    def command(self, line, *arguments, **options):
+        return run(f"--home {shlex.quote(str(self.home))} {line}", *arguments, **options)
+
+    def rows(self, line, *arguments):
+        return json.loads(self.command(line, *arguments, "--format", "json").stdout)
+
+    def value(self, cypher, **parameters):
+        return self.query(cypher, parameters).astype(object).iloc[0, 0]
+
+    def contents(self, pattern=""):
+        """Every node and relationship with all its properties, for comparing whole graphs."""
+        described = "[labels({0}), properties({0})]".format
+        nodes = self.query(f"MATCH (a{pattern}) RETURN {described('a')} AS row")
+        edges = self.query(
+            f"MATCH (a{pattern})-[r]->(b{pattern}) RETURN [type(r), properties(r), "
+            "coalesce(a.userId, a.movieId, a.label, a.name), coalesce(b.userId, b.movieId, b.label, b.name)] AS row"
+        )
+        return Counter(json.dumps(row, sort_keys=True, default=str) for row in [*nodes["row"], *edges["row"]])
+
+
+def run(line, *arguments, fails=False, **options):
+    """Run `graphrec LINE ARGUMENTS…` in this process. An unexpected exception is raised, not reported."""
+    words = [*shlex.split(line), *map(str, arguments)]
+    result = CliRunner().invoke(main, words, catch_exceptions=False, prog_name="graphrec", **options)
+    assert (result.exit_code != 0) == fails, result.output
+    return result
+
+
+def _served(tmp_path_factory, name):
+    kept = os.environ.get("GRAPHREC_TEST_HOMES")
+    with ServedGraph(Path(kept, name) if kept else tmp_path_factory.mktemp(name)) as graph:
+        try:
+            yield graph
+        finally:
+            if not kept:
+                graph.stop()
+
+
+@pytest.fixture(scope="session")
+def scratch(tmp_path_factory):
+    """The server behind `empty` and `town`. A module uses one of those two, not both."""
+    yield from _served(tmp_path_factory, "scratch")
+
+
+@pytest.fixture
+def empty(scratch):
+    scratch.reset()
+    return scratch
+
+
+@pytest.fixture(scope="session")
+def town_files(tmp_path_factory):
+    return write_town(tmp_path_factory.mktemp("town"))
+
+
+@pytest.fixture(scope="session")
+def village_files(tmp_path_factory):
+    return write_village(tmp_path_factory.mktemp("village"))
+
+
+@pytest.fixture(scope="module")
+def town(scratch, town_files):
+    """The small made-up data set, loaded afresh for each module."""
+    scratch.reset()
+    scratch.load_movielens(town_files)
+    return scratch
+
+
+@pytest.fixture(scope="session")
+def ml100k_server(tmp_path_factory):
+    yield from _served(tmp_path_factory, "ml100k")
+
+
+@pytest.fixture(scope="session")
+def ml100k(real_data, ml100k_server):
+    """The real ML-100K with its communities, shared by the whole run. Leave its own users' ratings alone."""
+    ml100k_server.load_movielens(real_data("ml-100k"))
+    ml100k_server.communities(k=11)
+    return ml100k_server
