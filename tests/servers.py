@@ -53,7 +53,8 @@ class ServedGraph(Graph):
         nodes = self.query(f"MATCH (a{pattern}) RETURN {described('a')} AS row")
         edges = self.query(
             f"MATCH (a{pattern})-[r]->(b{pattern}) RETURN [type(r), properties(r), "
-            "coalesce(a.userId, a.movieId, a.label, a.name), coalesce(b.userId, b.movieId, b.label, b.name)] AS row"
+            "coalesce(a.userId, a.movieId, a.label, a.name), "
+            "coalesce(b.userId, b.movieId, b.label, b.name)] AS row"
         )
         return Counter(json.dumps(row, sort_keys=True, default=str) for row in [*nodes["row"], *edges["row"]])
 

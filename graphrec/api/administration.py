@@ -25,7 +25,7 @@ class BrowserLogin:
 
 class Administration(Session):
     def start(self) -> str:
-        """Start the local server unless it is running, or check the one that was named. Returns its address."""
+        """Start the local server if need be, or check the one that was named. Returns its address."""
         return self._reader.database.address.shown
 
     def stop(self) -> bool:
@@ -52,7 +52,8 @@ class Administration(Session):
         """Where Neo4j Browser is, with graphrec's guide and style, and how to log in."""
         if self._remote:
             raise RefusedError(
-                f"NEO4J_URI names another server. Open that server's own Browser, and paste in the queries from {FOLDER}."
+                "NEO4J_URI names another server. Open that server's own Browser, "
+                f"and paste in the queries from {FOLDER}."
             )
         running = self._local_server()
         return BrowserLogin(running.browser_url, "neo4j", running.password)

@@ -12,7 +12,7 @@ from graphrec.jobs.job import DEFAULT_METHOD_PARTS, Job
 
 class Building(Session):
     def build(self) -> pd.DataFrame:
-        """Rebuild whatever is stale, with the parameters that it had, and whatever the default method lacks."""
+        """Rebuild whatever is stale, with its own parameters, and whatever the default method lacks."""
         with self._job_on_data() as job:
             before = job.state.stamps
             job.ensure(*DEFAULT_METHOD_PARTS)

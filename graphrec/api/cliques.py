@@ -35,7 +35,7 @@ def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[
 def edge_communities(
     path: FilePath, k: int | Sequence[int] = 11, *, method: str = "percolation", engine: str = "fast"
 ) -> pd.DataFrame:
-    """The communities of a file with two ids a line or, for several k, their count, coverage and largest share."""
+    """The communities of a file with two ids a line or, for several k, the table of `Graph.sweep`."""
     from scipy.sparse import csr_array
 
     from graphrec.algorithms.cliques import clique_sweep

@@ -38,7 +38,7 @@ class Communities(Session):
     def sweep(
         self, ks: Sequence[int], *, on: str = "ratings", method: str = "percolation", engine: str = "fast"
     ) -> pd.DataFrame:
-        """For each k: the number of communities, the share of users in any, and in the largest. Stores none."""
+        """For each k: the communities' count, and the share of users in any and in the largest."""
         from graphrec.jobs.communities import find_members
 
         self._prepare_cliques(ks, on, method, engine)
@@ -46,7 +46,7 @@ class Communities(Session):
             return sweep_table(find_members(job, ks, on, method, engine))
 
     def grouping(self, name: str | None = None) -> pd.DataFrame:
-        """A stored grouping's communities with their exact members; by default, the latest `communities` run."""
+        """A stored grouping (by default, the latest `communities` run) with its exact members."""
         part = self._reader.grouping(name)
         members = community_members(self._reader.database, part)
         rows = self._reader.run("communities", options={"grouping": part.for_queries["grouping"]})

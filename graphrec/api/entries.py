@@ -18,7 +18,7 @@ MARKS: dict[str, Kind] = {"watched": "WATCHED", "wants": "WANTS", "dismissed": "
 
 class Entries(Titles):
     def rate(self, user: Id, title: Id, stars: float) -> pd.DataFrame:
-        """Store a rating, creating the user if need be. Returns the movie that the title was taken to mean."""
+        """Store a rating, creating the user if need be. Returns the movie that the title meant."""
         return self._put(user, title, "RATED", checked_stars(stars)).assign(rating=float(stars))
 
     def unrate(self, user: Id, title: Id) -> pd.DataFrame:
@@ -26,7 +26,7 @@ class Entries(Titles):
         return self._remove(user, title, "RATED")
 
     def mark(self, user: Id, title: Id, kind: str) -> pd.DataFrame:
-        """Mark a movie as "watched" or "dismissed", which keeps it out of lists, or as "wants" (the watchlist)."""
+        """Mark a movie as "watched" or "dismissed", which keeps it out of lists, or as "wants"."""
         check_choice("kind", kind, MARKS)
         return self._put(user, title, MARKS[kind], None)
 

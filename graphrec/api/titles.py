@@ -12,12 +12,12 @@ MOVIE_COLUMNS = ["movieId", "title", "year"]
 
 class Titles(Session):
     def search(self, text: str, n: int = 10) -> pd.DataFrame:
-        """The movies that best fit some text. Case, accents, articles, other titles and typos are forgiven."""
+        """The movies that best fit some text, forgiving case, accents, articles and typos."""
         check_count(n)
         return self._movies(self._reader.titles().search(text, n))
 
     def find_movie(self, title: Id) -> str:
-        """The movieId that a title means. A year after it, or an id in its place, settles an ambiguous one."""
+        """The movieId that a title means. A year, or an id in its place, settles an ambiguous one."""
         match = self._reader.titles().resolve(str(title))
         if match.movie_id is not None:
             return match.movie_id

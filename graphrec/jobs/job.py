@@ -70,7 +70,7 @@ class Job:
         name: str | None = None,
         inputs: Sequence[str] = ("ratings",),
     ) -> Iterator[Build]:
-        """Write a new build of the part `name` (by default, `kind`), and put it in service if that succeeds."""
+        """Write a build of the part `name` (by default, `kind`), and on success put it in service."""
         state = self.state
         stamps = state.stamps | self._revisions
         build = Build(self.database, state.foreign_properties)

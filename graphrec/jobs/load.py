@@ -31,9 +31,7 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
     """Mark the graph as incomplete until the body has run to its end."""
     state = job.state
     if state.adopted:
-        raise RefusedError(
-            "This graph was adopted, and graphrec loads no data set into someone else's graph."
-        )
+        raise RefusedError("This graph was adopted, so graphrec loads no data set into it.")
     if state.loading != source:
         state.require_complete()
     # What an interrupted run changed is not known, so finishing it counts as changing everything.

@@ -27,7 +27,7 @@ class Tastes:
         return reader.keep("tastes", part.build, lambda: cls._from_arrays(read_arrays(reader.database, part)))
 
     def embed(self, stars: csr_array, movie_ids: pd.Index) -> Vectors:
-        """Vectors for histories whose columns are `movie_ids`. Movies newer than the space count for nothing."""
+        """Vectors for histories whose columns are `movie_ids`. Newer movies count for nothing."""
         positions = self.movie_ids.get_indexer(movie_ids)
         weights = self.space.weights[positions] * (positions >= 0)
         return Space(weights, self.space.basis[positions]).embed(stars)

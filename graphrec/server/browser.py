@@ -32,7 +32,14 @@ def install_browser(jars: Jars, guide: Guide, http_port: int) -> tuple[Path, str
         style_name = _add(root / "browser", STYLE.read_bytes(), "grass")
         guide_name = _add(root / "browser", guide.html.encode(), "html")
     address = f"http://localhost:{http_port}/browser"
-    return root, f"style {address}/{style_name}; param {guide.parameters}; play {address}/{guide_name}"
+    commands = (
+        # Otherwise Browser adds every edge between the returned nodes, and a drawn path is lost among them.
+        "config {autoComplete: false}",
+        f"style {address}/{style_name}",
+        f"param {guide.parameters}",
+        f"play {address}/{guide_name}",
+    )
+    return root, "; ".join(commands)
 
 
 def _add(folder: Path, content: bytes, suffix: str) -> str:

@@ -69,7 +69,7 @@ class Build:
         value: str | None = None,
         **more: NDArray,
     ) -> None:
-        """One edge per stored entry, with the entry as the property `value`. `more` runs beside the entries."""
+        """One edge per entry, which becomes the property `value`. `more` runs beside the entries."""
         self._announce(kind, DERIVED_EDGES)
         entries = matrix.tocoo()
         values = ({value: entries.data} if value else {}) | more
@@ -146,7 +146,7 @@ class Build:
 
 def read_arrays(database: Database, part: Part) -> dict[str, NDArray]:
     chunks = database.read(
-        "MATCH (chunk:GraphrecArrays {graphrecBuild: $build}) RETURN chunk.bytes AS bytes ORDER BY chunk.start",
+        "MATCH (a:GraphrecArrays {graphrecBuild: $build}) RETURN a.bytes AS bytes ORDER BY a.start",
         build=part.build,
     )
     with np.load(io.BytesIO(b"".join(chunk["bytes"] for chunk in chunks))) as arrays:

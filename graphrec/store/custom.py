@@ -33,5 +33,6 @@ def mark_everything_changed(database: Database) -> None:
     """After a write of the user's own, any derived part may be stale."""
     database.write(
         """MATCH (graph:Graphrec)
-        SET graph.ratingsRevision = graph.ratingsRevision + 1, graph.catalogueRevision = graph.catalogueRevision + 1"""
+        SET graph.ratingsRevision = graph.ratingsRevision + 1,
+            graph.catalogueRevision = graph.catalogueRevision + 1"""
     )

@@ -34,9 +34,11 @@ def write_nodes(database: Database, label: str, key: str, table: pd.DataFrame) -
         f"""UNWIND $rows AS row
         WITH row, EXISTS {{ (:{label} {{{key}: row.{key}}}) }} AS known
         MERGE (node:{label} {{{key}: row.{key}}})
-        WITH node, row, known WHERE NOT known OR any(name IN keys(row) WHERE node[name] IS NULL OR node[name] <> row[name])
+        WITH node, row, known
+        WHERE NOT known OR any(name IN keys(row) WHERE node[name] IS NULL OR node[name] <> row[name])
         SET node += row
-        RETURN count(CASE WHEN NOT known THEN 1 END) AS added, count(CASE WHEN known THEN 1 END) AS changed""",
+        RETURN count(CASE WHEN NOT known THEN 1 END) AS added,
+               count(CASE WHEN known THEN 1 END) AS changed""",
         property_rows(table),
     )
     added, changed = (sum(result[name] for result in results) for name in ("added", "changed"))

@@ -68,7 +68,7 @@ def remove_entries(
 
 
 def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
-    """Delete a user with their ratings, lists and tags. Only a hash of the id stays, to keep reloads out."""
+    """Delete a user with their ratings, lists and tags. A hash of the id stays, to keep reloads out."""
 
     def erase(transaction: Transaction) -> None:
         transaction.run(

@@ -65,9 +65,9 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
     rows = database.value(
         """MATCH (movie:Movie)
         RETURN collect([
-          movie.movieId, toStringOrNull(movie.title), toIntegerOrNull(movie.year), coalesce(movie.otherTitles, []),
-          toStringOrNull(movie.imdbId), toStringOrNull(movie.tmdbId), movie.graphrecPrior,
-          movie.graphrecSameAs,
+          movie.movieId, toStringOrNull(movie.title), toIntegerOrNull(movie.year),
+          coalesce(movie.otherTitles, []), toStringOrNull(movie.imdbId), toStringOrNull(movie.tmdbId),
+          movie.graphrecPrior, movie.graphrecSameAs,
           CASE WHEN $genres THEN [(movie)-[:IN_GENRE]->(genre:Genre) | genre.name] ELSE [] END])""",
         genres=genres,
     )
@@ -88,14 +88,15 @@ def export_edges(
     targets: tuple[str, pd.Index],
     value: str | None = None,
 ) -> "csr_array":
-    """A part's edges (or without a part, all) between two labels, as a matrix in the order of the given ids."""
+    """A part's edges (or without a part, all) between two labels, as a matrix over the given ids."""
     from scipy.sparse import csr_array
 
     (source_label, source_ids), (target_label, target_ids) = sources, targets
     records = database.stream(
         f"""MATCH (source:{source_label})
         CALL (source) {{
-          MATCH (source)-[edge:{kind}]->(target:{target_label}) WHERE $build IS NULL OR edge.graphrecBuild = $build
+          MATCH (source)-[edge:{kind}]->(target:{target_label})
+          WHERE $build IS NULL OR edge.graphrecBuild = $build
           RETURN collect(target.{NODE_KEYS[target_label]}) AS targets,
                  collect({f"edge.{value}" if value else "1.0"}) AS values
         }}

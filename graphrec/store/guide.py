@@ -25,7 +25,8 @@ def guide_html() -> str:
         + _code(f":param {guide_parameters()}"),
         f"<ol>{contents}</ol>",
     )
-    return f'<article class="guide"><carousel>{welcome}{"".join(map(_query_slide, ordered))}</carousel></article>'
+    slides = "".join([welcome, *map(_query_slide, ordered)])
+    return f'<article class="guide"><carousel>{slides}</carousel></article>'
 
 
 def _query_slide(query: Query) -> str:

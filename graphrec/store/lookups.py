@@ -24,7 +24,7 @@ def has_first_hop(database: Database, user_id: str, part: Part) -> bool:
 
 def has_demographics(database: Database) -> bool:
     return database.value(
-        "RETURN EXISTS { MATCH (user:User) WHERE coalesce(user.age, user.gender, user.occupation) IS NOT NULL }"
+        "RETURN EXISTS { MATCH (u:User) WHERE coalesce(u.age, u.gender, u.occupation) IS NOT NULL }"
     )
 
 
@@ -43,7 +43,7 @@ def community_members(database: Database, part: Part) -> dict[int, list[str]]:
     rows = database.read(
         """MATCH (community:Community {graphrecBuild: $build})
         RETURN community.community AS number,
-               COLLECT { MATCH (community)<-[:MEMBER_OF]-(user) RETURN user.userId ORDER BY user.userId } AS members""",
+          COLLECT { MATCH (community)<-[:MEMBER_OF]-(u) RETURN u.userId ORDER BY u.userId } AS members""",
         build=part.build,
     )
     return {row["number"]: row["members"] for row in rows}

@@ -20,8 +20,8 @@ def is_foreign(database: Database) -> bool:
 def refuse_foreign(database: Database) -> None:
     if is_foreign(database):
         raise RefusedError(
-            f"The database at {database.address.shown} holds data that graphrec did not put there, so nothing "
-            "was written. Use an empty database, or pass --adopt to build on the ratings that it has."
+            f"The database at {database.address.shown} holds data that graphrec did not put there, so "
+            "nothing was written. Use an empty database, or pass --adopt to build on its ratings."
         )
 
 
@@ -38,8 +38,8 @@ def claim(database: Database, *, adopt: bool = False) -> State:
     create_schema(database, adopting=adopting)
     database.write(
         """MERGE (graph:Graphrec {name: 'graphrec'})
-        ON CREATE SET graph += {format: $format, adopted: $adopted, foreignProperties: $foreign, sources: [],
-                                identity: randomUUID(), ratingsRevision: 0, catalogueRevision: 0, lastBuild: 0}
+        ON CREATE SET graph += {format: $format, adopted: $adopted, foreignProperties: $foreign,
+          sources: [], identity: randomUUID(), ratingsRevision: 0, catalogueRevision: 0, lastBuild: 0}
         MERGE (:GraphrecLock {name: 'job'})""",
         format=FORMAT_VERSION,
         adopted=adopting,

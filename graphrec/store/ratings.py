@@ -51,7 +51,8 @@ def _write_batch(transaction: Transaction, batch: pd.DataFrame) -> tuple[int, in
     if changes:
         transaction.run(
             """UNWIND $changes AS change
-            MATCH (:User {userId: change[0]})-[rated:RATED]->(:Movie {movieId: change[1]}) SET rated = change[2]""",
+            MATCH (:User {userId: change[0]})-[rated:RATED]->(:Movie {movieId: change[1]})
+            SET rated = change[2]""",
             changes=changes,
         ).consume()
     return int(is_new.sum()), len(changes)
@@ -62,7 +63,8 @@ def _lock_and_read(transaction: Transaction, user_ids: list[str]) -> dict[tuple[
     records = transaction.run(
         f"""UNWIND $userIds AS userId MATCH (user:User {{userId: userId}}) {LOCK_USER}
         RETURN userId,
-               [(user)-[rated:RATED]->(movie) | [movie.movieId, rated.rating, rated.timestamp, rated.graphrecEntered]]
+               [(user)-[rated:RATED]->(movie)
+                | [movie.movieId, rated.rating, rated.timestamp, rated.graphrecEntered]]
                + [movieId IN coalesce(user.graphrecUnrated, []) | [movieId, null, null, true]]""",
         userIds=user_ids,
     )

@@ -29,7 +29,7 @@ class Part:
 
 @dataclass(frozen=True)
 class State:
-    """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" (what movies are about)."""
+    """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" of movies."""
 
     identity: str | None = None
     adopted: bool = False
@@ -116,8 +116,8 @@ def finish_load(database: Database, source: str, *, ratings_changed: bool, catal
 
 def count_contents(database: Database) -> dict[str, int]:
     return database.read(
-        """RETURN COUNT { (:User) } AS users, COUNT { (:Movie) } AS movies, COUNT { ()-[:RATED]->() } AS ratings,
-                  COUNT { () } AS nodes"""
+        """RETURN COUNT { (:User) } AS users, COUNT { (:Movie) } AS movies,
+                  COUNT { ()-[:RATED]->() } AS ratings, COUNT { () } AS nodes"""
     )[0]
 
 

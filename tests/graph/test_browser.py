@@ -34,10 +34,7 @@ def test_the_guide_runs_a_recommendation_and_nothing_leaves_the_machine(ml100k, 
     table = page.locator("[data-testid=frame] table", has_text="because")
     table.wait_for()
     assert all(title in table.inner_text() for title in expected)
-    page.screenshot(path="/tmp/b1.png")
 
     run_slide(page, "explain")
     page.locator("svg g.node", has_text=re.compile(r"Star\s*Wars")).wait_for()
-    page.wait_for_timeout(2000)
-    page.screenshot(path="/tmp/b2.png")
     assert {urlsplit(address).hostname for address in page.requests_made} - {None} == {"localhost"}

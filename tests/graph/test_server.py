@@ -59,7 +59,7 @@ def test_a_failed_start_gives_the_cause(tmp_path):
     home = Home.at(tmp_path)
     home.create()
     home.password_file.write_text("already set")
-    with pytest.raises(ServerError, match="no.such.setting"):
+    with pytest.raises(ServerError, match=r"no\.such\.setting"):
         start(home, Guide("", "{}"), Release(settings=("no.such.setting=1",)))
 
 
