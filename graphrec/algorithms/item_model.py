@@ -33,6 +33,7 @@ class ItemsConfig:
     activity_discount: float = 0.4
     sitting_share: float = 0.6
     sitting_length: float = 12.0
+    undated_nearness: float = 0.7
     genre_weight: float = 5.0
     popularity_discount: float = 0.18
     negligible: float = 0.02

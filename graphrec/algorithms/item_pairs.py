@@ -21,11 +21,13 @@ class Pairs:
     For two ratings p and q by a user with n ratings, `gap` ratings apart in time:
 
         x = 1 + slope (stars - 5)        y = 1 for a like, `lukewarm` for 3 stars or more, else 0
-        c = (n / 100) ** -activity_discount * (1 - sitting_share + sitting_share exp(-gap / sitting_length))
+        nearness = 1 - sitting_share + sitting_share exp(-gap / sitting_length)
+        c = (n / 100) ** -activity_discount * nearness
         together[p, q] += c x_p x_q      leads_to[p, q] += c x_p y_q
 
-    Both also gain `genre_weight` times the cosine of the two movies' genres. `diagonal` is that of
-    `together`, and only the first `width` movies are paired with.
+    A user with no timestamps has `undated_nearness` throughout. Both sums also gain `genre_weight` times
+    the cosine of the two movies' genres. `diagonal` is that of `together` at a nearness of 1. Only the
+    first `width` movies are paired with.
     """
 
     by_movie: tuple[NDArray, NDArray, NDArray, NDArray]
@@ -49,10 +51,12 @@ class Pairs:
             (np.arange(stars.nnz, dtype=np.int32), numbers, stars.indptr), stars.shape
         ).tocsc()
         user_weights = ((np.maximum(counts, 1) / 100) ** -config.activity_discount).astype(np.float32)
+        dated = np.bincount(ratings.rows[ratings.times != 0], minlength=len(counts)) > 0
+        pair_weights = np.where(dated, user_weights, config.undated_nearness * user_weights)
         by_movie = (
             entries.indptr.astype(np.int64),
             entries.indices.astype(np.int32),
-            x[entries.data] * user_weights[entries.indices],
+            x[entries.data] * pair_weights[entries.indices],
             moments[entries.data],
         )
         kept = np.flatnonzero(numbers < width)

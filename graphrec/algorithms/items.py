@@ -29,6 +29,8 @@ from graphrec.algorithms.ratings import Ratings
 
 MOVIES_PER_BLOCK = 64
 FEWEST_EDGES = 10
+EDGES_PER_RATING = 2
+"""A rarely rated movie earns its edges beyond the fewest. Most of a large catalogue is rarely rated."""
 DEFAULTS = ItemsConfig()
 
 
@@ -50,22 +52,22 @@ def fit_items(ratings: Ratings, config: ItemsConfig = DEFAULTS) -> ItemModel:
         return ItemModel(csr_array((count, count), dtype=np.float32), 1.0)
     order = np.argsort(-raters, kind="stable")
     discount = ((likes + 1) ** -config.popularity_discount * likes / (likes + 2))[order].astype(np.float32)
+    budgets = FEWEST_EDGES + EDGES_PER_RATING * raters[order]
     with threadpool_limits(1, "blas"):  # The blocks already fill the cores.
-        targets, weights = _learn_edges(Pairs.arrange(ratings, order, config), discount > 0, config)
+        targets, weights = _learn_edges(Pairs.arrange(ratings, order, config), discount > 0, budgets, config)
     weights *= discount[targets]
 
     strongest = weights.max(axis=1)
     typical = np.quantile(strongest, 0.5, weights=raters[order], method="inverted_cdf") or 1.0
-    tenth_best = np.sort(weights, axis=1)[:, -FEWEST_EDGES:][:, :1]
-    kept = (weights != 0) & (
-        (np.abs(weights) >= config.negligible * typical) | (weights >= tenth_best.clip(0))
-    )
+    kept = np.abs(weights) > config.negligible * typical * (np.arange(config.edges) >= FEWEST_EDGES)
     ends = order[np.nonzero(kept)[0]], order[targets[kept]]
     return ItemModel(csr_array((weights[kept], ends), (count, count)), float(config.prior_share * typical))
 
 
-def _learn_edges(pairs: Pairs, liked: NDArray, config: ItemsConfig) -> tuple[NDArray, NDArray]:
-    """Sources x `config.edges` targets and weights. A spare place has target -1 and weight 0."""
+def _learn_edges(
+    pairs: Pairs, liked: NDArray, budgets: NDArray, config: ItemsConfig
+) -> tuple[NDArray, NDArray]:
+    """Sources x `config.edges` targets and weights, best first. A spare place holds -1 and 0."""
     diagonal = config.ridge + (1 + config.relative_ridge) * pairs.diagonal
     core = _core(pairs, diagonal, config)
     size = len(core.system)
@@ -74,6 +76,8 @@ def _learn_edges(pairs: Pairs, liked: NDArray, config: ItemsConfig) -> tuple[NDA
     blocks += [outside[block.start : block.stop] for block in ranges(len(outside), MOVIES_PER_BLOCK)]
     chosen = _with_progress("Choosing edges", _choose_edges, blocks, pairs, core, liked, config.edges)
     targets, weights = map(np.concatenate, zip(*chosen, strict=True))
+    spare = (targets < 0) | (np.arange(config.edges) >= budgets[:, None])
+    targets[spare], weights[spare] = -1, 0
     weights /= diagonal[:, None]
     sources, places = np.nonzero(targets[:size] >= 0)
     weights[sources, places] = solve_edges(core.system, core.leads_to, sources, targets[sources, places])
@@ -131,7 +135,7 @@ def _choose_edges(
     unexplained = leads_to - loadings @ core.taste_leads_to
     targets = np.full((len(block), edges), -1, np.int32)
     _keep_largest(block.start, unexplained, liked, targets, np.zeros(targets.shape))
-    return targets, np.take_along_axis(unexplained, targets, axis=1) * (targets >= 0)
+    return targets, np.take_along_axis(unexplained, targets, axis=1)
 
 
 @kernel
@@ -139,7 +143,7 @@ def _keep_largest(start: int, values: NDArray, liked: NDArray, targets: NDArray,
     for row in range(len(values)):
         smallest = 0.0
         for target in range(values.shape[1]):
-            size = np.float64(abs(values[row, target]))
+            size = np.float64(values[row, target])
             if size > smallest and liked[target] and target != start + row:
                 insert(targets[row], sizes[row], target, size)
                 smallest = sizes[row, -1]

@@ -22,20 +22,23 @@ def test_pair_sums_follow_their_definition(ratings):
     genres = np.array([[name in listed for name in ("Drama", "War")] for listed in ratings.movies["genres"]])
     genres = genres / np.sqrt(genres.sum(axis=1, keepdims=True).clip(1))
     together, leads_to = (config.genre_weight * genres @ genres.T for _ in range(2))
+    diagonal = together.diagonal().copy()
     for user in np.unique(ratings.rows):
         own = ratings.rows == user
         stars, movies = ratings.stars.data[own], ratings.stars.indices[own]
         places = np.floor(rankdata(ratings.times[own]) + 0.5)
         near = np.exp(-np.abs(places[:, None] - places) / config.sitting_length)
-        c = (len(stars) / 100) ** -config.activity_discount * (1 - config.sitting_share * (1 - near))
+        near = 1 - config.sitting_share * (1 - near) if ratings.times[own].any() else config.undated_nearness
+        c = (len(stars) / 100) ** -config.activity_discount
         x, y = 1 + config.slope * (stars - 5), np.select([stars >= 4, stars >= 3], [1, config.lukewarm])
-        together[np.ix_(movies, movies)] += c * np.outer(x, x)
-        leads_to[np.ix_(movies, movies)] += c * np.outer(x, y)
+        together[np.ix_(movies, movies)] += c * near * np.outer(x, x)
+        leads_to[np.ix_(movies, movies)] += c * near * np.outer(x, y)
+        diagonal[movies] += c * x * x
     order = np.roll(np.arange(count), 1)
     pairs = Pairs.arrange(ratings, order, config)
     expected = [matrix[np.ix_(order, order)] for matrix in (together, leads_to)]
     np.testing.assert_allclose(pairs.sums(range(count)), expected, rtol=1e-4)
-    np.testing.assert_allclose(pairs.diagonal, expected[0].diagonal(), rtol=1e-4)
+    np.testing.assert_allclose(pairs.diagonal, diagonal[order], rtol=1e-4)
 
 
 def test_each_target_is_solved_on_its_own_sources():
