@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING, Any
 from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
-    from graphrec.api import Graph, edge_communities, k_clique_communities, maximal_cliques
+    from graphrec.api import Graph, dask_scheduler, edge_communities, k_clique_communities, maximal_cliques
 
-__all__ = ["Graph", "GraphrecError", "edge_communities", "k_clique_communities", "maximal_cliques"]
+__all__ = [
+    "Graph",
+    "GraphrecError",
+    "dask_scheduler",
+    "edge_communities",
+    "k_clique_communities",
+    "maximal_cliques",
+]
 
 
 def __getattr__(name: str) -> Any:

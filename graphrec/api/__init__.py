@@ -15,8 +15,9 @@ from graphrec.api.network import Network
 from graphrec.api.querying import Querying
 from graphrec.api.recommending import Recommending
 from graphrec.api.reporting import Reporting
+from graphrec.jobs.dask_runner import dask_scheduler
 
-__all__ = ["Graph", "edge_communities", "k_clique_communities", "maximal_cliques"]
+__all__ = ["Graph", "dask_scheduler", "edge_communities", "k_clique_communities", "maximal_cliques"]
 
 
 class Graph(

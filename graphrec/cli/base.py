@@ -48,7 +48,7 @@ class _Messages(logging.Handler):
 
 
 def graph_options(function: Function) -> Function:
-    """--home and --adopt, which may stand before or after the command's name."""
+    """--home, --adopt and --scheduler, which may stand before or after the command's name."""
 
     def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
         if value:
@@ -68,7 +68,24 @@ def graph_options(function: Function) -> Function:
         callback=remember,
         help="Allow building on a graph that graphrec did not load.",
     )
-    return home(adopt(function))
+    scheduler = click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        expose_value=False,
+        callback=_use_scheduler,
+        help="Run the parallel work on this Dask cluster.",
+    )
+    return home(adopt(scheduler(function)))
+
+
+def _use_scheduler(context: click.Context, option: click.Parameter, address: str | None) -> None:
+    if address:
+        from graphrec.api import dask_scheduler
+
+        try:
+            context.with_resource(dask_scheduler(address))
+        except GraphrecError as error:
+            raise click.ClickException(str(error)) from error
 
 
 def pass_graph(function: Function) -> Function:

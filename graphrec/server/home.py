@@ -55,6 +55,10 @@ class Home:
         return self.neo4j / "password"
 
     @property
+    def start_lock(self) -> Path:
+        return self.neo4j / "start.lock"
+
+    @property
     def console_log(self) -> Path:
         return self.neo4j / "logs" / "console.log"
 

@@ -28,6 +28,9 @@ class Release:
     settings: tuple[str, ...] = ()
 
 
+PINNED = Release()
+
+
 @dataclass(frozen=True)
 class Jars:
     folder: Path

@@ -11,23 +11,24 @@ from filelock import FileLock
 from graphrec.errors import ServerError
 from graphrec.server.browser import Guide, install_browser
 from graphrec.server.home import Home, Ports, Started, write_private
-from graphrec.server.jars import Release, fetch_jars
+from graphrec.server.jars import PINNED, Release, fetch_jars
 from graphrec.server.java import cause_in, java_command, java_environment, run_admin_tool
 from graphrec.server.local import Running, find_running, home_argument, stop
 from graphrec.server.settings import server_settings
+from graphrec.server.swap import finish_swap
 
 log = logging.getLogger("graphrec")
 START_SECONDS = 600
-PINNED = Release()
 
 
 def start(home: Home, guide: Guide, release: Release = PINNED) -> Running:
     """Start the server unless it is up, and leave it running after this process ends."""
     home.create()
-    with FileLock(home.neo4j / "start.lock"):
+    with FileLock(home.start_lock):
         if running := find_running(home):
             return running
         stop(home)
+        finish_swap(home)
         jars = fetch_jars(release)
         log.info("Starting Neo4j in %s.", home.path)
         previous = home.last_start()

@@ -78,3 +78,7 @@ def similarity_edges(database: Database, part: Part, user_ids: list[str] | None)
         userIds=user_ids,
         build=part.build,
     )
+
+
+def holds_data(database: Database) -> bool:
+    return database.value("RETURN EXISTS { (:!Graphrec&!GraphrecLock) }")

@@ -88,7 +88,7 @@ def read_state(database: Database) -> State:
     return State(
         identity=graph["identity"],
         adopted=graph["adopted"],
-        foreign_properties=tuple(graph["foreignProperties"]),
+        foreign_properties=tuple(graph.get("foreignProperties", ())),
         sources=tuple(graph["sources"]),
         loading=graph.get("loading"),
         default_grouping=graph.get("grouping"),
