@@ -1,6 +1,6 @@
 """What any Grouping's communities are near to, like, and recommend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -29,8 +29,8 @@ SMOOTHING = 20.0
 """A community's taste counts as if it had this many more members, who like what everyone likes."""
 
 FAVOURITES = 300
-MAX_FAVOURITES = 5_000_000
-"""In all. Past 16,666 communities each keeps fewer than FAVOURITES, down to 20 at MAX_COMMUNITIES."""
+MAX_FAVOURITES, FEWEST_FAVOURITES = 200_000, 20
+"""Each is an edge to write. Past 666 communities, each keeps fewer than FAVOURITES to stay within this many."""
 
 MAX_COMMUNITIES = 250_000
 
@@ -75,7 +75,7 @@ def closest_of_outsiders(grouping: Grouping) -> csr_array:
 
 def favourites(grouping: Grouping, ratings: Ratings) -> csr_array:
     """Communities x movies: the smoothed share of members who liked it, for each community's top movies."""
-    count = min(FAVOURITES, MAX_FAVOURITES // max(grouping.members.shape[1], 1))
+    count = min(FAVOURITES, max(MAX_FAVOURITES // max(grouping.members.shape[1], 1), FEWEST_FAVOURITES))
     parts = [csr_array((0, len(ratings.movies)), dtype=np.float32)]
     for likes, size, everyone in _like_counts(grouping, ratings):
         shares = with_data(likes, ((likes.data + SMOOTHING * everyone) / (size + SMOOTHING)).astype("f4"))
@@ -91,24 +91,33 @@ def community_hops(grouping: Grouping, ratings: Ratings) -> Hops:
 
 
 def labels(grouping: Grouping, ratings: Ratings) -> list[str]:
-    """A different label for each community: the three titles that most set it apart.
+    """A different label for each community: the three titles that most set it apart."""
+    return labels_from(telling_movies(grouping, ratings), ratings)
 
-    Movies rank by p ln(p / everyone's p), where p is the share of members who liked one. Those that a
-    quarter of the members and five or more liked come first; small communities fall back on the others.
-    """
-    titles = [
-        title if isinstance(title, str) else f"Movie {movie_id}"
-        for movie_id, title in ratings.movies["title"].items()
-    ]
+
+def labels_from(telling: Iterable[Mapping[int, float]], ratings: Ratings) -> list[str]:
+    titles = movie_titles(ratings)
     taken: set[frozenset[str]] = set()
     result: list[str] = []
-    for movies in _telling_movies(grouping, ratings):
+    for movies in telling:
         choices = list(dict.fromkeys(titles[movie] for movie in movies))
         result.append(_unused_label(choices, taken, len(result) + 1))
     return result
 
 
-def _telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[list[int]]:
+def movie_titles(ratings: Ratings) -> list[str]:
+    return [
+        title if isinstance(title, str) else f"Movie {movie_id}"
+        for movie_id, title in ratings.movies["title"].items()
+    ]
+
+
+def telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[dict[int, float]]:
+    """For each community, the movies that most set it apart, each with the share p of members who liked it.
+
+    Movies rank by p ln(p / everyone's p). Those that a quarter of the members and five or more liked
+    come first; small communities fall back on the others.
+    """
     for likes, size, everyone in _like_counts(grouping, ratings):
         share = likes.data / size
         # The small term decides between movies when a community is everyone.
@@ -116,9 +125,10 @@ def _telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[list[int]]
         agreed = (share >= _LABEL_SHARE) & (likes.data >= _LABEL_LIKES) & (telling > 0)
         ranks = ranks_in_row(with_data(likes, np.where(agreed, telling, -np.exp(-telling))))
         best = np.full((likes.shape[0], _LABEL_CHOICES), -1)
-        top = ranks < _LABEL_CHOICES
-        best[row_of_entry(likes)[top], ranks[top]] = likes.indices[top]
-        yield from ([movie for movie in row if movie >= 0] for row in best.tolist())
+        top = np.flatnonzero(ranks < _LABEL_CHOICES)
+        best[row_of_entry(likes)[top], ranks[top]] = top
+        for entries in (row[row >= 0] for row in best):
+            yield dict(zip(likes.indices[entries].tolist(), share[entries].tolist(), strict=True))
 
 
 def _unused_label(choices: list[str], taken: set[frozenset[str]], number: int) -> str:
@@ -130,20 +140,29 @@ def _unused_label(choices: list[str], taken: set[frozenset[str]], number: int) -
 
 
 def dominant_genres(grouping: Grouping, ratings: Ratings) -> list[str | None]:
-    """The genre that most sets each community's likes apart from everyone's, or None if it has none.
+    """The genre that most sets each community's likes apart from everyone's, or None if it has none."""
+    return [next(iter(genres), None) for genres in telling_genres(grouping, ratings)]
 
-    By count alone nearly every community would be Drama, so genres rank as titles do in `labels`.
+
+def telling_genres(grouping: Grouping, ratings: Ratings) -> list[dict[str, tuple[float, float]]]:
+    """Each community's three most telling genres, with the share of its likes, and of everyone's, in each.
+
+    By count alone nearly every community would be Drama, so genres rank as in `telling_movies`.
     """
     names, genres = genre_matrix(ratings.movies)
-    if not names:
-        return [None] * grouping.members.shape[1]
-    per_user = dense(ratings.likes @ genres)
-    counts = _by_community(grouping) @ per_user
-    share = divide_rows(counts, counts.sum(axis=1))
-    everyone = per_user.sum(axis=0) / max(per_user.sum(), 1)
+    per_user, likes = dense(ratings.likes @ genres), np.diff(ratings.likes.indptr)
+    members = _by_community(grouping)
+    counts = members @ per_user
+    # Ranked by shares of genre mentions, so that liking films which list many genres favours none.
+    mentions, usual = divide_rows(counts, counts.sum(axis=1)), per_user.sum(axis=0) / max(per_user.sum(), 1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        telling = np.where(share > 0, share * (np.log(share / everyone) + 1e-4), -np.inf)
-    return [names[row.argmax()] if np.isfinite(row.max()) else None for row in telling]
+        telling = np.where(mentions > 0, mentions * (np.log(mentions / usual) + 1e-4), -np.inf)
+    shares = divide_rows(counts, members @ likes).tolist()
+    everyone = (per_user.sum(axis=0) / max(likes.sum(), 1)).tolist()
+    return [
+        {names[genre]: (share[genre], everyone[genre]) for genre in best if share[genre]}
+        for share, best in zip(shares, np.argsort(-telling, kind="stable")[:, :3].tolist(), strict=True)
+    ]
 
 
 def _by_community(grouping: Grouping) -> csr_array:

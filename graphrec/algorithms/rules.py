@@ -45,6 +45,16 @@ def association_rules(
     return rules.sort_values(["lift", "support", "confidence"], ascending=False, ignore_index=True)
 
 
+def usual_support(likes: csr_array, pairs: int = 200) -> float:
+    """The support that about this many pairs of the 100 most liked movies reach, and two users at least."""
+    most_liked = np.argsort(-np.bincount(likes.indices, minlength=likes.shape[1]), kind="stable")[:100]
+    fans = likes[:, most_liked].astype(np.int64)
+    together = np.sort((fans.T @ fans).toarray()[np.triu_indices(len(most_liked), 1)])[-pairs:]
+    users = max(likes.shape[0], 2)
+    # Rounded down, so that the number can be shown and given again.
+    return max(int(together[0]) if len(together) else 0, 2) * 10**6 // users / 10**6
+
+
 def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> dict[Itemset, int]:
     """How many users liked all of each set of movies that reaches the support."""
     if not 0 < support <= 1:

@@ -1,7 +1,106 @@
 """Network metrics and association rules."""
 
-from graphrec.api.session import Session
+import logging
+
+import pandas as pd
+
+from graphrec.api.checks import Id, check_choice, check_count, checked_user
+from graphrec.api.frames import frame
+from graphrec.api.groupings import Groupings, checked_community
+from graphrec.errors import InputError
+from graphrec.store.groupings import network_part
+from graphrec.store.state import State
+
+log = logging.getLogger("graphrec")
+_METRICS = ("degree", "closeness", "betweenness")
+TABLES = {
+    "communities": ("central_communities", ("community", "label", "size", *_METRICS, "density", "sampled")),
+    "users": ("central_users", ("userId", *_METRICS, "sampled")),
+    "pairs": ("similar_communities", ("community", "other", "similarity", "links", "label", "otherLabel")),
+}
+_ALL_ROWS = 2**31 - 1
 
 
-class Network(Session):
-    pass
+class Network(Groupings):
+    def sna(
+        self, grouping: str | None = None, *, of: str = "communities", n: int | None = None
+    ) -> pd.DataFrame:
+        """Measure and store the centralities of the users and of a grouping's communities.
+
+        Returns the table that `centralities` gives. Metrics that match the stored edges are kept.
+        """
+        _check_table(of, n)
+        name = self._grouping_part(grouping).for_queries["grouping"]
+        self._serve(["similarity"])
+        with self._job_on_data() as job:
+            if not _matches_inputs(job.state, "sna"):
+                job.run("sna")
+            if not _matches_inputs(job.state, network_part(name)):
+                job.run("community_network", grouping=name)
+        return self.centralities(of, grouping=name, n=n)
+
+    def centralities(
+        self, of: str = "users", *, grouping: str | None = None, user: Id | None = None, n: int | None = None
+    ) -> pd.DataFrame:
+        """Stored metrics, measured first if there are none. `sampled` marks estimates.
+
+        They are `of` the "users" (highest betweenness first, or just one `user`), the "communities"
+        (largest first), or the "pairs" of communities (most similar first).
+        """
+        _check_table(of, n)
+        options = {"grouping": grouping, "userId": None if user is None else checked_user(user)}
+        if of == "users":
+            self._serve(["similarity", "sna"])
+            if options["userId"] is not None:
+                self._reader.require_user(options["userId"])
+        else:
+            name = self._grouping_part(grouping).for_queries["grouping"]
+            if network_part(name) not in self._reader.state.parts:
+                return self.sna(name, of=of, n=n)
+            self._serve([network_part(name)])
+        query, columns = TABLES[of]
+        return frame(self._reader.run(query, n=n or _ALL_ROWS, options=options), columns)
+
+    def rules(
+        self,
+        support: float | None = None,
+        confidence: float = 0.5,
+        *,
+        max_length: int = 3,
+        community: int | None = None,
+        grouping: str | None = None,
+        n: int | None = None,
+    ) -> pd.DataFrame:
+        """Apriori rules "who liked the antecedent also liked the consequent", highest lift first.
+
+        They hold among all users, or among the exact members of one `community`. The default `support`
+        is one that about 200 pairs of movies reach. A rule has at most `max_length` movies.
+        """
+        from graphrec.jobs.groupings import stored_members
+        from graphrec.jobs.rules import Likes
+
+        if n is not None:
+            check_count(n)
+        if community is None and grouping is not None:
+            raise InputError("Rules are for everyone or for one community. Add --community NUMBER.")
+        part = None if community is None else self._grouping_part(grouping)
+        ratings, users = self._reader.ratings(), None
+        if part and community is not None:
+            members = stored_members(self._reader, part, ratings.users.index)
+            users = members[:, [checked_community(part, community) - 1]].nonzero()[0]
+        rules = Likes(ratings).rules(users, support, confidence, max_length, n)
+        facts = rules.attrs
+        log.info(
+            f"{facts['found']:,} rules among {facts['users']:,} users at a support of {facts['support']:g}."
+        )
+        return rules
+
+
+def _check_table(of: str, n: int | None) -> None:
+    check_choice("of", of, TABLES)
+    if n is not None:
+        check_count(n)
+
+
+def _matches_inputs(state: State, name: str) -> bool:
+    return name in state.parts and state.parts[name].inputs.items() <= state.stamps.items()

@@ -2,21 +2,31 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms import community
 from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.network import group_similarity
+from graphrec.algorithms.ratings import Ratings
+from graphrec.errors import LimitError
 from graphrec.jobs.job import Job
 from graphrec.jobs.reader import Reader
+from graphrec.store.builds import read_arrays
 from graphrec.store.export import export_edges
+from graphrec.store.groupings import network_part
 from graphrec.store.state import Part, grouping_part
 
 log = logging.getLogger("graphrec")
+CARD_MOVIES = 5
+MOST_COMPARED = 500
+"""The similarity table, and so the map, take this many of the largest communities."""
 
 
 def store_grouping(
@@ -30,14 +40,9 @@ def store_grouping(
 ) -> None:
     """Replace the stored grouping of the same name. The `default` one serves when no grouping is named."""
     ratings, members = job.ratings, grouping.members
-    labels = community.labels(grouping, ratings)
-    described = zip(
-        labels, community.sizes(grouping).tolist(), community.dominant_genres(grouping, ratings), strict=True
-    )
-    rows = [
-        {"grouping": grouping.name, "community": number, "label": label, "size": size, "genre": genre}
-        for number, (label, size, genre) in enumerate(described, 1)
-    ]
+    rows = _described(grouping, ratings)
+    labels = [row["label"] for row in rows]
+    had_metrics = network_part(grouping.name) in job.state.parts
     closest = community.closest_of_outsiders(grouping)
     covered = int(np.count_nonzero(np.diff(members.indptr)))
     with job.build(kind, parameters, name=grouping_part(grouping.name), inputs=inputs) as new:
@@ -47,6 +52,8 @@ def store_grouping(
         new.edges("MEMBER_OF", job.users, communities, members)
         new.edges("CLOSEST_TO", job.users, communities, closest)
         new.edges("FAVOURS", communities, job.movies, community.favourites(grouping, ratings), "score")
+        new.arrays(similarity=_similarity_of_largest(grouping))
+        new.retires(network_part(grouping.name))
         new.for_queries |= {"grouping": grouping.name, "mix": community.PRIOR_WEIGHT}
         new.summary |= {"communities": len(rows), "coverage": round(covered / max(len(ratings.users), 1), 4)}
         if default:
@@ -58,6 +65,49 @@ def store_grouping(
         f"{len(rows):,} communities cover {covered:,} of {len(ratings.users):,} users "
         f"({new.summary['coverage']:.0%}){others}."
     )
+    if had_metrics:
+        try:
+            job.run("community_network", grouping=grouping.name)
+        except LimitError as error:
+            log.info("The new communities have no network metrics. %s", error)
+
+
+def _described(grouping: Grouping, ratings: Ratings) -> list[dict[str, Any]]:
+    """Each community's properties. They hold what its card shows, which is slow to gather from the edges."""
+    telling, movie_ids = list(community.telling_movies(grouping, ratings)), ratings.movies.index.tolist()
+    described = zip(
+        community.labels_from(telling, ratings),
+        community.sizes(grouping).tolist(),
+        telling,
+        community.telling_genres(grouping, ratings),
+        strict=True,
+    )
+    return [
+        {
+            "grouping": grouping.name,
+            "community": number,
+            "label": label,
+            "size": size,
+            "genre": next(iter(genres), None),
+            "genres": list(genres),
+            "genreShares": [round(share, 4) for share, _ in genres.values()],
+            "genreSharesOverall": [round(share, 4) for _, share in genres.values()],
+            "movieIds": [movie_ids[movie] for movie in movies][:CARD_MOVIES],
+            "movieShares": [round(share, 4) for share in movies.values()][:CARD_MOVIES],
+        }
+        for number, (label, size, movies, genres) in enumerate(described, 1)
+    ]
+
+
+def _similarity_of_largest(grouping: Grouping) -> NDArray:
+    largest = replace(grouping, members=grouping.members[:, :MOST_COMPARED])
+    count = largest.members.shape[1]
+    return (np.eye(count) if grouping.features is None else group_similarity(largest)).astype(np.float32)
+
+
+def stored_similarity(reader: Reader, part: Part) -> NDArray[np.float64]:
+    """The group-to-group similarity table of the largest communities."""
+    return read_arrays(reader.database, part)["similarity"].astype(np.float64).round(6)
 
 
 def community_numbers(part: Part) -> pd.Index:

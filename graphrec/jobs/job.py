@@ -93,7 +93,8 @@ class Job:
         parts = sorted((self.state.parts[name] for name in names), key=lambda part: KINDS.index(part.kind))
         rebuilt = []
         for part in parts:
-            if self.state.is_stale(part.name):
+            # Rebuilding a grouping retires the metrics of its communities.
+            if part.name in self.state.parts and self.state.is_stale(part.name):
                 self.run(part.kind, **part.parameters)
                 rebuilt.append(part.name)
         return rebuilt

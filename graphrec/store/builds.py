@@ -31,6 +31,7 @@ DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays
 GRACE_SECONDS = 1.0
 """How long a replaced build stays, for queries that began before the switch."""
 
+RETIRE = "MATCH (part:GraphrecPart {name: $name}) DELETE part"
 _ARRAY_CHUNK_BYTES = 4 << 20
 
 
@@ -114,6 +115,10 @@ class Build:
     def become_default_grouping(self, name: str) -> None:
         self.at_switch("MATCH (graph:Graphrec) SET graph.grouping = $name", name=name)
 
+    def retires(self, name: str) -> None:
+        """Take another part out of service at the switch, since it describes the build that this replaces."""
+        self.at_switch(RETIRE, name=name)
+
     def at_switch(self, query: str, /, **parameters: Any) -> None:
         self._at_switch.append((query, parameters))
 
@@ -155,7 +160,7 @@ def read_arrays(database: Database, part: Part) -> dict[str, NDArray]:
 
 def retire(database: Database, name: str) -> None:
     """Take a part out of service. `sweep` then deletes its data."""
-    database.write("MATCH (part:GraphrecPart {name: $name}) DELETE part", name=name)
+    database.write(RETIRE, name=name)
 
 
 def sweep(database: Database) -> None:

@@ -6,7 +6,10 @@ from graphrec.store.ownership import PLAIN_PROPERTIES
 from graphrec.store.state import State, begin_load
 
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
-_MARKED_PROPERTIES = {"Movie": ("graphrecPrior", "graphrecSameAs"), "User": ("graphrecUnrated",)}
+_MARKED_PROPERTIES = {
+    "Movie": ("graphrecPrior", "graphrecSameAs"),
+    "User": ("graphrecUnrated", "graphrecCentrality"),
+}
 _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
 
 

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphrec.jobs.methods.base import Method, Paths, Person
-from graphrec.jobs.methods.on_demand import alike_for_the_rest, alike_to, needs_first_hop
+from graphrec.jobs.methods.on_demand import alike_for_the_rest, closest_community, needs_first_hop
 from graphrec.store.database import Row
 from graphrec.store.export import export_edges
-from graphrec.store.lookups import community_of_most
 from graphrec.store.state import grouping_part
 
 if TYPE_CHECKING:
@@ -33,9 +32,7 @@ class Community(Method):
         part = self.reader.grouping(self.grouping)
         options = options | {"grouping": self.grouping}
         if needs_first_hop(self.reader, person, part):
-            options["community"] = community_of_most(
-                self.reader.database, part, alike_to(self.reader, person).to_dict()
-            )
+            options["community"] = closest_community(self.reader, person, part)
         return self.reader.run("recommend_community", userId=person.user_id, n=n, options=options)
 
     def paths(self, ratings: "Ratings") -> Paths:

@@ -9,7 +9,7 @@ import pandas as pd
 from graphrec.jobs.methods.base import Person
 from graphrec.jobs.reader import Reader
 from graphrec.store.export import export_users
-from graphrec.store.lookups import has_first_hop
+from graphrec.store.lookups import community_of_most, has_first_hop
 from graphrec.store.state import Part
 
 if TYPE_CHECKING:
@@ -43,6 +43,11 @@ def alike_to(reader: Reader, person: Person) -> pd.Series:
     stars = csr_array(np.array([[history[movie] for movie in movie_ids]], np.float32))
     found = tastes.alike(stars, pd.Index(movie_ids), [person.user_id])
     return pd.Series(found.data, tastes.user_ids[found.indices], dtype=float)
+
+
+def closest_community(reader: Reader, person: Person, part: Part) -> int | None:
+    """The number of the community that holds most of the users who are like a person."""
+    return community_of_most(reader.database, part, alike_to(reader, person).to_dict())
 
 
 def alike_for_the_rest(reader: Reader, ratings: "Ratings", stored: "csr_array") -> "csr_array":
