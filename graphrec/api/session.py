@@ -3,9 +3,11 @@
 import logging
 import os
 import threading
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Self
+
+from filelock import FileLock
 
 from graphrec.jobs.job import KINDS, Job, exclusive
 from graphrec.jobs.reader import Reader, empty_graph_error
@@ -13,6 +15,7 @@ from graphrec.server.home import Home
 from graphrec.server.local import Running, find_running
 from graphrec.store.database import Address, Database
 from graphrec.store.guide import guide_html, guide_parameters
+from graphrec.store.lock import noting_a_wait
 from graphrec.store.ownership import is_foreign
 
 log = logging.getLogger("graphrec")
@@ -72,8 +75,25 @@ class Session:
 
         return start(self._home, Guide(guide_html(), guide_parameters()))
 
-    def _job(self) -> AbstractContextManager[Job]:
-        return exclusive(self._reader, adopt=self._adopt)
+    @contextmanager
+    def _job(self) -> Iterator[Job]:
+        with self._turn(), exclusive(self._reader, adopt=self._adopt) as job:
+            yield job
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Local jobs also queue on a file, because the lock in the database does not outlast a restart."""
+        if self._remote:
+            yield
+            return
+        self._home.create()
+        lock = FileLock(self._home.neo4j / "job.lock")
+        with noting_a_wait():
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def _job_on_data(self) -> AbstractContextManager[Job]:
         """A job that makes no sense on an empty database, and so must not claim one."""

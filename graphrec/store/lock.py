@@ -16,13 +16,19 @@ def job_lock(database: Database) -> Iterator[None]:
 
     Neo4j drops the lock with the connection, so a killed job does not block the next, on any machine.
     """
-    notice = threading.Timer(3, log.info, ["Waiting for another graphrec job on this graph to finish."])
-    notice.daemon = True
     with database.session(write=True) as session:
         transaction = session.begin_transaction(timeout=0)
-        notice.start()
-        try:
+        with noting_a_wait():
             transaction.run("MERGE (lock:GraphrecLock {name: 'job'}) SET lock.held = true").consume()
-        finally:
-            notice.cancel()
         yield
+
+
+@contextmanager
+def noting_a_wait() -> Iterator[None]:
+    notice = threading.Timer(3, log.info, ["Waiting for another graphrec job on this graph to finish."])
+    notice.daemon = True
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
