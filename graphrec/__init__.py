@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
-    from graphrec.api import Graph, dask_scheduler, edge_communities, k_clique_communities, maximal_cliques
+    from graphrec.api import (
+        Graph,
+        dask_scheduler,
+        edge_communities,
+        k_clique_communities,
+        maximal_cliques,
+        reproduce,
+    )
 
 __all__ = [
     "Graph",

@@ -15,9 +15,17 @@ from graphrec.api.network import Network
 from graphrec.api.querying import Querying
 from graphrec.api.recommending import Recommending
 from graphrec.api.reporting import Reporting
+from graphrec.api.reproducing import reproduce
 from graphrec.jobs.dask_runner import dask_scheduler
 
-__all__ = ["Graph", "dask_scheduler", "edge_communities", "k_clique_communities", "maximal_cliques"]
+__all__ = [
+    "Graph",
+    "dask_scheduler",
+    "edge_communities",
+    "k_clique_communities",
+    "maximal_cliques",
+    "reproduce",
+]
 
 
 class Graph(
