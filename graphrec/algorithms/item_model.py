@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.ratings import Ratings
 
-HISTORY = 200
+HISTORY = 500
 AGE_SCALE = 3.0
 AGE_DECAY = 0.75
 
@@ -18,7 +18,7 @@ AGE_DECAY = 0.75
 class ItemsConfig:
     """Settings of `fit_items`; `Pairs` shows where most of them act. The defaults need no tuning."""
 
-    edges: int = 50
+    edges: int = 100
     """The most edges out of one movie."""
     core: int = 6000
     """Edges out of this many most-rated movies are solved exactly; the others are estimated."""
@@ -38,7 +38,7 @@ class ItemsConfig:
     popularity_discount: float = 0.18
     negligible: float = 0.02
     """Edges under this share of a typical strongest edge are dropped, except each movie's best ten."""
-    prior_share: float = 0.85
+    prior_share: float = 0.95
     """`mix` as a share of a typical strongest edge."""
     seed: int = 0
 
@@ -65,7 +65,7 @@ def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False) -> Hops:
     1. weight = min(stars / 5, (stars - 2) / 2).
     2. With `recent`, multiply it by (1 + age / 3) ** -0.75, where age is the number of the user's
        ratings with a strictly later timestamp.
-    3. Keep the first 200 by |weight| descending, then timestamp descending, then movie id ascending.
+    3. Keep the first 500 by |weight| descending, then timestamp descending, then movie id ascending.
     4. prior_weight = mix / sqrt(max(count, 1)).
 
     So score(movie) = the sum of weight * edge(rated -> movie), plus prior_weight * prior(movie).

@@ -29,6 +29,7 @@ from graphrec.algorithms.ratings import Ratings
 
 MOVIES_PER_BLOCK = 64
 FEWEST_EDGES = 10
+MOST_EDGES_OUTSIDE_CORE = 50
 EDGES_PER_RATING = 2
 """A rarely rated movie earns its edges beyond the fewest. Most of a large catalogue is rarely rated."""
 DEFAULTS = ItemsConfig()
@@ -53,6 +54,7 @@ def fit_items(ratings: Ratings, config: ItemsConfig = DEFAULTS) -> ItemModel:
     order = np.argsort(-raters, kind="stable")
     discount = ((likes + 1) ** -config.popularity_discount * likes / (likes + 2))[order].astype(np.float32)
     budgets = FEWEST_EDGES + EDGES_PER_RATING * raters[order]
+    budgets[config.core :] = budgets[config.core :].clip(max=MOST_EDGES_OUTSIDE_CORE)
     with threadpool_limits(1, "blas"):  # The blocks already fill the cores.
         targets, weights = _learn_edges(Pairs.arrange(ratings, order, config), discount > 0, budgets, config)
     weights *= discount[targets]
