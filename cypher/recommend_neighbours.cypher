@@ -1,12 +1,31 @@
 // Movies that the most similar users rated highly and the user has not seen.
 // :param {userId: '196', n: 10, options: {}}
-// options: alike ([{userId, score}], in place of the stored neighbours), only, except, obscurity
+// options: alike ([{userId, score}], in place of the stored neighbours), skipLowGenres,
+//   ratings ([{movieId, rating}], on top of the user's own, for skipLowGenres), only, except, obscurity
 MATCH (part:GraphrecPart {name: 'similarity'})
 OPTIONAL MATCH (user:User {userId: $userId})
 WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
 WITH part.build AS build, part.mix AS mix, part.neutralStars AS neutralStars, user,
      COLLECT { MATCH (user)-[:RATED|WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
      + coalesce($options.except, []) AS skip
+
+// A genre is low if three or more of the user's ratings in it have a mean under 3 stars.
+WITH build, mix, neutralStars, user, skip, COLLECT {
+  CALL (user) {
+    MATCH (user)-[rated:RATED]->(movie)
+    WHERE $options.skipLowGenres AND NOT movie.movieId IN [given IN coalesce($options.ratings, []) | given.movieId]
+    RETURN movie, coalesce(rated.rating, 5.0) AS stars
+    UNION ALL
+    UNWIND CASE WHEN $options.skipLowGenres THEN $options.ratings END AS given
+    MATCH (movie:Movie {movieId: given.movieId})
+    RETURN movie, given.rating AS stars
+  }
+  MATCH (movie)-[:IN_GENRE]->(genre:Genre)
+  WITH genre, count(*) AS ratings, sum(stars) AS total WHERE ratings >= 3 AND total < 3 * ratings
+  MATCH (genre)<-[:IN_GENRE]-(other:Movie)
+  RETURN DISTINCT other.movieId
+} AS low
+WITH build, mix, neutralStars, user, skip + low AS skip
 
 // First hop: the similar users. Second hop: their ratings, where low ones count against a movie.
 CALL (build, neutralStars, user) {

@@ -30,7 +30,7 @@ SMOOTHING = 20.0
 
 FAVOURITES = 300
 MAX_FAVOURITES, FEWEST_FAVOURITES = 200_000, 20
-"""Each is an edge to write. Past 666 communities, each keeps fewer than FAVOURITES to stay within this many."""
+"""Each is an edge to write. Past 666 communities, each keeps fewer than FAVOURITES to stay within it."""
 
 MAX_COMMUNITIES = 250_000
 

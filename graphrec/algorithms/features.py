@@ -1,16 +1,19 @@
 """Users as their mean ratings over genres or tags. A user with no ratings is a row of zeros."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from graphrec.algorithms.factors import factor_features
 from graphrec.algorithms.genres import genre_matrix
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.vectors import divide_rows, with_data
 from graphrec.errors import InputError
 
+KINDS = ("factors", "genres", "tags")
 DEFAULT_GENRES = ("Romance", "Sci-Fi", "Adventure")
 DEFAULT_TAGS = ("funny", "fantasy", "mafia")
 """As in Putri, Leu and Seda 2020. Data that lacks them gets its own three commonest."""
@@ -80,3 +83,28 @@ def _means(ratings: Ratings, movies_of: NDArray, names: list[str]) -> pd.DataFra
     expected = np.clip(overall + offsets, 0.5, 5) * (counts[:, -1:] > 0)
     means = np.where(counts > 0, sums / np.maximum(counts, 1), expected)
     return pd.DataFrame(means[:, :-1], ratings.users.index, names)
+
+
+@dataclass(frozen=True)
+class FeatureChoice:
+    """What users are clustered `on`: "factors", or the "genres" or "tags" in `names`.
+
+    `tags` is the table of movieId and tag, which only the last needs.
+    """
+
+    on: str = "factors"
+    names: Sequence[str] | None = None
+    seed: int = 0
+    tags: pd.DataFrame | None = None
+
+    def of(self, ratings: Ratings) -> pd.DataFrame:
+        if self.on == "genres":
+            return genre_features(ratings, self.names)
+        if self.on == "tags":
+            return tag_features(ratings, self.tags, self.names)
+        return factor_features(ratings, seed=self.seed)
+
+    def described(self, features: pd.DataFrame) -> str:
+        if self.on == "factors":
+            return f"{features.shape[1]} matrix factors"
+        return f"mean ratings of {', '.join(features.columns)}"

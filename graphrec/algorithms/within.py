@@ -38,21 +38,33 @@ def neighbours_within(
     1 - angle / pi. Pearson is the cosine once each row's mean is taken off; for the stars, that is the mean
     of the rated movies. Ties go to the earlier user.
     """
+    asked = np.arange(vectors.shape[0]) if users is None else np.asarray(users, np.int64)
+    homes = csr_array(grouping.members + closest_of_outsiders(grouping))
+    return nearest_members(grouping.members, vectors, homes[asked], vectors[asked], asked, measure, count)
+
+
+def nearest_members(
+    members: csr_array, vectors: Vectors, homes: csr_array, queries: Vectors, selves: NDArray,
+    measure: str, count: int,
+) -> csr_array:  # fmt: skip
+    """`neighbours_within` for any people, as people x users.
+
+    Each has a row of `homes` (their communities) and of `queries`, and in `selves` their own position
+    among the users, or -1.
+    """
     if measure not in MEASURES:
         raise InputError(f"There is no similarity {measure!r}. Choose from: {', '.join(MEASURES)}.")
     if count < 1:
         raise InputError(f"The number of neighbours must be 1 or more, not {count}.")
-    total = vectors.shape[0]
-    asked = np.arange(total) if users is None else np.asarray(users, np.int64)
-    homes = csr_array(grouping.members + closest_of_outsiders(grouping))
     if measure != "euclidean":
-        vectors = unit_rows(_centred(vectors) if measure == "pearson" else vectors)
-    # Users of one community go in the same block, which then has few candidates.
-    order = np.argsort(np.append(homes.indices, 0)[homes.indptr[asked]], kind="stable")
-    blocks = [asked[order[block]] for block in ranges(len(asked), 128)]
-    shared = (homes, csr_array(grouping.members.T), vectors, squared_lengths(vectors), measure, count)
+        vectors, queries = (unit_rows(_centred(v) if measure == "pearson" else v) for v in (vectors, queries))
+    # People of one community go in the same block, which then has few candidates.
+    order = np.argsort(np.append(homes.indices, 0)[homes.indptr[:-1]], kind="stable")
+    blocks = [order[block] for block in ranges(len(order), 128)]
+    squares = squared_lengths(vectors.astype(np.float64))
+    shared = (homes, queries, selves, csr_array(members.T), vectors, squares, measure, count)
     with threadpool_limits(1):
-        parts = [csr_array((0, total), dtype=np.float32), *map_blocks(_block, blocks, *shared)]
+        parts = [csr_array((0, vectors.shape[0]), dtype=np.float32), *map_blocks(_block, blocks, *shared)]
     return csr_array(vstack(parts, format="csr"))[np.argsort(order)]
 
 
@@ -64,16 +76,18 @@ def _centred(vectors: Vectors) -> Vectors:
 
 
 def _block(
-    users: NDArray, homes: csr_array, members: csr_array, vectors: Vectors, squares: NDArray,
-    measure: str, count: int,
+    people: NDArray, homes: csr_array, queries: Vectors, selves: NDArray, members: csr_array,
+    vectors: Vectors, squares: NDArray, measure: str, count: int,
 ) -> csr_array:  # fmt: skip
-    together = dense(homes[users] @ members) > 0
-    together[np.arange(len(users)), users] = False
-    together[squares[users] == 0] = False
+    own, stored = dense(queries[people]).astype(np.float64), np.flatnonzero(selves[people] >= 0)
+    own_squares = squared_lengths(own)
+    together = dense(homes[people] @ members) > 0
+    together[stored, selves[people[stored]]] = False
+    together[own_squares == 0] = False
     others = np.flatnonzero(together.any(axis=0) & (squares > 0)).astype(np.int32)
-    scores = np.ascontiguousarray((vectors[others] @ dense(vectors[users]).astype(np.float64).T).T)
+    scores = np.ascontiguousarray((vectors[others] @ own.T).T)
     if measure == "euclidean":
-        scores = 1 / (1 + np.sqrt(np.maximum(squares[users, None] + squares[others] - 2 * scores, 0)))
+        scores = 1 / (1 + np.sqrt(np.maximum(own_squares[:, None] + squares[others] - 2 * scores, 0)))
     elif measure == "angular":
         scores = 1 - np.arccos(np.clip(scores, -1, 1)) / np.pi
     scores = np.where(together[:, others], scores.round(6), 0).astype(np.float32)

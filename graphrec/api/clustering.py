@@ -1,7 +1,93 @@
-"""Clustering users, and the stored groupings."""
+"""Clustering users."""
 
-from graphrec.api.session import Session
+import logging
+from collections.abc import Iterable
+from typing import Literal
+
+import pandas as pd
+
+from graphrec.api.checks import as_texts, check_choice
+from graphrec.api.communities import Communities
+from graphrec.errors import InputError
+
+log = logging.getLogger("graphrec")
+Names = str | Iterable[str] | None
+Count = int | Literal["auto"]
+MAX_SEED = 2**32 - 1
+MAX_NAME = 200
 
 
-class Clustering(Session):
-    pass
+class Clustering(Communities):
+    def clusters(
+        self,
+        method: str = "kmeans",
+        *,
+        on: str | None = None,
+        count: Count = "auto",
+        genres: Names = None,
+        tags: Names = None,
+        seed: int = 0,
+        name: str | None = None,
+    ) -> pd.DataFrame:
+        """Cluster the users, and store the result as the grouping `name` (by default, ON-METHOD).
+
+        They are clustered `on` matrix "factors" (the default), or on their mean ratings over some
+        "genres" or "tags". "auto" takes the count with the best silhouette.
+        """
+        from graphrec.algorithms.clusters import METHODS
+
+        check_choice("method", method, METHODS)
+        on, names = _checked_settings(on, genres, tags, count, seed)
+        name = f"{on}-{method}" if name is None else name
+        if not name.strip() or len(name) > MAX_NAME:
+            raise InputError(f"A grouping's name has 1 to {MAX_NAME} characters.")
+        with self._job_on_data() as job:
+            job.run(
+                "clusters", name=name, method=method, on=on, names=names, count=count, seed=seed, asked=True
+            )
+            return self.grouping(name)
+
+    def compare_clusters(
+        self,
+        *,
+        on: str | None = None,
+        count: Count = "auto",
+        genres: Names = None,
+        tags: Names = None,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Every method's validity measures, time, and nDCG@10 on held-out ratings. Stores nothing.
+
+        Lower is better for mse and daviesBouldin, and higher for the other measures.
+        """
+        from graphrec.evaluation.clusterings import Contest
+        from graphrec.jobs.clusters import feature_choice
+
+        on, names = _checked_settings(on, genres, tags, count, seed)
+        choice = feature_choice(self._reader, on, names, seed)
+        contest = Contest.of(self._reader.ratings(), choice)
+        table, _ = contest.compare(count)
+        log.info(
+            "Fitted on %s from 80%% of each user's ratings. On the rest, popular movies have ndcg %.4f.",
+            choice.described(contest.features),
+            contest.popular_ndcg(),
+        )
+        return table
+
+
+def _checked_settings(
+    on: str | None, genres: Names, tags: Names, count: Count, seed: int
+) -> tuple[str, list[str] | None]:
+    """What to cluster on, which naming genres or tags implies, and those names."""
+    from graphrec.algorithms.features import KINDS
+
+    named = {kind: as_texts(names) for kind, names in (("genres", genres), ("tags", tags)) if names}
+    on = on or next(iter(named), "factors")
+    check_choice("on", on, KINDS)
+    for kind in named.keys() - {on}:
+        raise InputError(f"The users are clustered on {on}, so {kind} cannot be chosen as well.")
+    if count != "auto" and (not isinstance(count, int) or count < 1):
+        raise InputError(f"The count is a whole number from 1, or auto, not {count!r}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"A seed is from 0 to {MAX_SEED}, not {seed}.")
+    return on, named.get(on)

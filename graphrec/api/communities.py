@@ -50,7 +50,8 @@ class Communities(Session):
         part = self._reader.grouping(name)
         members = community_members(self._reader.database, part)
         rows = self._reader.run("communities", options={"grouping": part.for_queries["grouping"]})
-        return frame([row | {"members": members[row["community"]]} for row in rows], COMMUNITY_COLUMNS)
+        columns = (*COMMUNITY_COLUMNS[:-1], "genre", "members")
+        return frame([row | {"members": members[row["community"]]} for row in rows], columns)
 
     def similarity_graph(self, users: Iterable[str] | None = None) -> "nx.Graph":
         """The stored similarity edges among some users, or all, undirected, with their `score`."""

@@ -102,7 +102,7 @@ class Groupings(Session):
         return frame(rows, ["grouping", "community", "label", "size", "genre", "membership"])
 
     def _grouping_part(self, name: str | None) -> Part:
-        """A stored grouping. Where there is none at all and none is named, the usual communities are found."""
+        """A stored grouping. If there is none, and none is named, the usual communities are found."""
         if name is None and self._reader.state.default_grouping is None:
             self._serve(["similarity", "communities"])
         self._serve([self._reader.grouping(name).name])

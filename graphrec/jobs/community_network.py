@@ -1,4 +1,4 @@
-"""Stores the graph between a grouping's communities, their centralities and densities, and their similarity."""
+"""Stores the graph between a grouping's communities, and their metrics and similarity."""
 
 import logging
 

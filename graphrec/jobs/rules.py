@@ -19,7 +19,7 @@ class Likes:
     def rules(
         self, users: NDArray | None, support: float | None, confidence: float, max_length: int, n: int | None
     ) -> pd.DataFrame:
-        """The best `n` rules. `attrs` has the number `found`, the number of `users` and the `support` used."""
+        """The best `n` rules. `attrs` has the number `found`, the `users` and the `support` used."""
         likes = self._likes if users is None else self._likes[users]
         support = usual_support(likes) if support is None else support
         found = association_rules(likes, support, confidence, max_length)

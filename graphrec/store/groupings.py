@@ -71,7 +71,7 @@ def movie_tags(database: Database) -> list[list[str]]:
 
 
 def drop_grouping(database: Database, state: State, name: str, heir: str | None) -> None:
-    """Retire a grouping with its metrics. If it was the default, `heir` takes over in the same transaction."""
+    """Retire a grouping with its metrics. If it was the default, `heir` takes over at the same moment."""
 
     def drop(transaction: Transaction) -> None:
         for part in (grouping_part(name), network_part(name)):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphrec.jobs.methods.base import Method, Paths, Person
-from graphrec.jobs.methods.on_demand import alike_for_the_rest, closest_community, needs_first_hop
+from graphrec.jobs.methods.on_demand import closest_community, everyones_communities, needs_first_hop
 from graphrec.store.database import Row
 from graphrec.store.export import export_edges
 from graphrec.store.state import grouping_part
@@ -37,13 +37,11 @@ class Community(Method):
 
     def paths(self, ratings: "Ratings") -> Paths:
         from graphrec.algorithms.hops import Hops
-        from graphrec.algorithms.vectors import divide_rows, keep_entries, ranks_in_row
-        from graphrec.jobs.groupings import community_numbers, stored_members
+        from graphrec.algorithms.vectors import divide_rows
+        from graphrec.jobs.groupings import community_numbers
 
         reader, part = self.reader, self.reader.grouping(self.grouping)
-        stored = stored_members(reader, part, ratings.users.index, "MEMBER_OF|CLOSEST_TO")
-        votes = (alike_for_the_rest(reader, ratings, stored) @ stored).sorted_indices()
-        joined = stored + keep_entries(votes, ranks_in_row(votes) == 0).sign()
+        joined = everyones_communities(reader, ratings, part)
         ends = ("Community", community_numbers(part)), ("Movie", ratings.movies.index)
         favourites = export_edges(reader.database, "FAVOURS", part, *ends, "score")
         hops = Hops(divide_rows(joined, np.diff(joined.indptr)), favourites, part.for_queries["mix"])
