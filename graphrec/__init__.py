@@ -22,6 +22,7 @@ __all__ = [
     "edge_communities",
     "k_clique_communities",
     "maximal_cliques",
+    "reproduce",
 ]
 
 
