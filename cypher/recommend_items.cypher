@@ -7,19 +7,23 @@ WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
 WITH part, user, COLLECT {
   MATCH (user)-[rated:RATED]->(movie:Movie)
   WHERE $options.ratings IS NULL OR none(given IN $options.ratings WHERE given.movieId = movie.movieId)
-  RETURN {movie: movie, stars: coalesce(rated.rating, 5.0), time: coalesce(toIntegerOrNull(rated.timestamp), 0)} AS rating
+  // An adopted graph may hold a rating twice. The later one counts.
+  WITH movie, max([coalesce(toIntegerOrNull(rated.timestamp), 0), coalesce(rated.rating, 5.0)]) AS latest
+  RETURN {movie: movie, stars: latest[1], time: latest[0]} AS rating
   UNION ALL
   UNWIND $options.ratings AS given
   MATCH (movie:Movie {movieId: given.movieId})
   RETURN {movie: movie, stars: given.rating, time: coalesce(given.timestamp, 0)} AS rating
 } AS history
 WITH part.build AS build, part.mix / sqrt(CASE size(history) WHEN 0 THEN 1 ELSE size(history) END) AS mix, history,
+     user, head(COLLECT { MATCH (content:GraphrecPart {name: 'content'}) RETURN content.build }) AS contentBuild,
      [rating IN history | coalesce(rating.movie.graphrecSameAs, rating.movie.movieId)]
      + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
      + coalesce($options.except, []) AS skip
 
-// First hop: the weightiest ratings. Second hop: what those movies suggest.
-CALL (build, history) {
+// First hop: the weightiest ratings. Second hop: what those movies suggest or, where nobody else has rated one,
+// what it resembles.
+CALL (build, contentBuild, mix, user, history) {
   WITH COLLECT { UNWIND history AS rating RETURN rating ORDER BY rating.time DESC } AS newestFirst
   UNWIND range(0, size(newestFirst) - 1) AS place
   WITH newestFirst[place].time AS time, min(place) AS age, collect(newestFirst[place]) AS ratings
@@ -29,9 +33,22 @@ CALL (build, history) {
   ORDER BY abs(weight) DESC, rating.time DESC, rating.movie.movieId
   LIMIT 200
   WITH rating.movie AS source, weight, rating.stars >= 4 AS liked
-  MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
-  WITH source, liked, movie, weight * edge.weight AS share
-  WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share] END) AS paths
+  WITH source, weight, liked, CASE WHEN contentBuild IS NULL OR COUNT { (source)<-[:RATED]-() } > 9 THEN false
+         ELSE NOT EXISTS { (source)<-[:RATED]-(other) WHERE user IS NULL OR other <> user } END AS alone
+  WITH collect(CASE WHEN NOT alone THEN [source, weight, liked] END) AS byAudience,
+       collect(CASE WHEN alone THEN [source, 10 * mix * weight, liked] END) AS byContent
+  CALL (build, contentBuild, byAudience, byContent) {
+    UNWIND byAudience AS hop
+    WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
+    MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
+    RETURN source, liked, movie, weight * edge.weight AS share, '' AS how
+    UNION ALL
+    UNWIND byContent AS hop
+    WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
+    MATCH (source)-[edge:RESEMBLES {graphrecBuild: contentBuild}]->(movie)
+    RETURN source, liked, movie, weight * edge.score AS share, ' (by content)' AS how
+  }
+  WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share, how] END) AS paths
   RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
 }
 
@@ -57,8 +74,8 @@ LIMIT toInteger($n)
 
 WITH movie, movieId, score, COLLECT {
   UNWIND paths AS path
-  WITH path[0] AS source, path[1] AS share
-  RETURN coalesce(source.title, 'movie ' + source.movieId) ORDER BY share DESC, source.movieId LIMIT 3
+  WITH path[0] AS source, path[1] AS share, path[2] AS how
+  RETURN coalesce(source.title, 'movie ' + source.movieId) + how ORDER BY share DESC, source.movieId LIMIT 3
 } AS liked
 RETURN movieId, movie.title AS title, movie.year AS year, score,
        coalesce('you liked ' + reduce(text = head(liked), name IN tail(liked) | text + ', ' + name), 'popular') AS because

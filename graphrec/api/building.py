@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from graphrec.api.checks import check_likeness
 from graphrec.api.frames import frame
 from graphrec.api.session import Session
 from graphrec.jobs.job import DEFAULT_METHOD_PARTS, Job
@@ -22,6 +23,11 @@ class Building(Session):
     def build_items(self) -> pd.DataFrame:
         """Learn the SUGGESTS edges anew, with popularity and the newcomers' favourites."""
         return self._build({kind: {} for kind in DEFAULT_METHOD_PARTS})
+
+    def build_content(self, *, facet: str | None = None, metric: str | None = None) -> pd.DataFrame:
+        """Link each movie to those that most resemble it. See `similar` for `facet` and `metric`."""
+        check_likeness(facet, metric)
+        return self._build({"content": {"facet": facet, "metric": metric}})
 
     def build_similarity(
         self, *, raw: bool = False, neighbours: int | None = None, threshold: float | None = None

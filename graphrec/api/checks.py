@@ -14,6 +14,13 @@ def check_choice(name: str, value: str, choices: Collection[str]) -> None:
         raise InputError(f'"{value}" is not a choice for {name}. Choose from: {", ".join(choices)}.')
 
 
+def check_likeness(facet: str | None, metric: str | None) -> None:
+    if facet is not None or metric is not None:
+        from graphrec.algorithms.content import Likeness
+
+        Likeness(facet, metric)
+
+
 def check_count(n: int) -> None:
     if n < 1:
         raise InputError(f"A list needs 1 or more places, not {n}.")

@@ -7,12 +7,23 @@ from typing import Any, TypedDict, Unpack
 
 import pandas as pd
 
-from graphrec.api.checks import Id, as_texts, check_choice, check_count, checked_stars, checked_user
+from graphrec.api.checks import (
+    Id,
+    as_texts,
+    check_choice,
+    check_count,
+    check_likeness,
+    checked_stars,
+    checked_user,
+)
 from graphrec.api.filters import Filtering, Filters
 from graphrec.api.frames import frame
 from graphrec.errors import InputError, LimitError
 from graphrec.jobs.methods import METHODS
 from graphrec.jobs.methods.base import Method, Person
+from graphrec.jobs.methods.content import Content
+from graphrec.jobs.methods.items import BY_CONTENT
+from graphrec.store.content import unrated_by_others
 from graphrec.store.database import Row
 from graphrec.store.lookups import has_demographics
 from graphrec.store.state import count_contents
@@ -28,7 +39,8 @@ class Settings(TypedDict, total=False):
     """What only some methods take.
 
     "items": `recent`. "community": `grouping`. "neighbours": `within` (a grouping), `measure` (cosine,
-    pearson, euclidean or angular) and `skip_low_genres`.
+    pearson, euclidean or angular) and `skip_low_genres`. "content": `facet` (story, cast or production)
+    and `metric` (cosine, taxicab, euclidean or sum).
     """
 
     recent: bool
@@ -36,6 +48,8 @@ class Settings(TypedDict, total=False):
     within: str | None
     measure: str | None
     skip_low_genres: bool
+    facet: str | None
+    metric: str | None
 
 
 class Choices(Filters, Settings, total=False):
@@ -56,13 +70,15 @@ class Recommending(Filtering):
         method: str = "items",
         n: int = 10,
         watchlist: bool = False,
+        grouped: bool = False,
         **choices: Unpack[Choices],
     ) -> pd.DataFrame:
         """The best `n` unseen movies, each with its reason.
 
         They are for a stored `user`; for the titles in `like`, `dislike` and `ratings` (stars by title),
         alone or on top of a user's own; or for a newcomer's `age`, `gender` and `occupation`.
-        `watchlist` ranks only what the user wants to see. See `Filters` and `Settings` for the rest.
+        `watchlist` ranks only what the user wants to see. With `grouped`, the content method lists `n` movies
+        for each of the three best-rated. See `Filters` and `Settings` for the rest.
         """
         stars = [*((title, LIKE_STARS) for title in as_texts(like)), *(ratings or {}).items()]
         stars += [(title, DISLIKE_STARS) for title in as_texts(dislike)]
@@ -73,7 +89,7 @@ class Recommending(Filtering):
             gender and _GENDERS.get(gender.lower(), gender),
             occupation,
         )
-        return frame(self._list(person, method, n, watchlist, choices), LIST_COLUMNS)
+        return frame(self._list(person, method, n, watchlist, choices, grouped), LIST_COLUMNS)
 
     def recommend_all(
         self, *, method: str = "items", n: int = 10, **choices: Unpack[Choices]
@@ -100,17 +116,41 @@ class Recommending(Filtering):
         rows = self._reader.run("explain", userId=user_id, movieId=movie_id, n=n)
         return frame(rows, ["movieId", "title", "stars", "share"])
 
-    def _list(self, person: Person, method: str, n: int, watchlist: bool, choices: Choices) -> list[Row]:
+    def _list(
+        self, person: Person, method: str, n: int, watchlist: bool, choices: Choices, grouped: bool = False
+    ) -> list[Row]:
         check_count(n)
         chosen, filters = self._method(method, choices)
         self._check_person(person, watchlist)
+        if grouped and (method != "content" or person.is_described or filters.get("obscurity")):
+            raise InputError(
+                "--grouped goes with --method content and --user or --like, and not with --obscurity."
+            )
         self._serve(chosen.parts(person))
         options = self._options(filters, person.user_id if watchlist else None)
         options["except"] += list(person.ratings)
-        rows = chosen.recommend(person, n, options)
+        ask = chosen.grouped if grouped and isinstance(chosen, Content) else chosen.recommend
+        rows = ask(person, n, options)
+        if method == "items" and self._needs_content(person, rows):
+            self._serve(["content"])
+            rows = ask(person, n, options)
+        if method == "items" and any(BY_CONTENT in row["because"] for row in rows):
+            log.info(
+                'Nobody else has rated the movies marked "by content", so they lead to what they resemble.'
+            )
         if not rows and person.user_id is not None:
             self._reader.require_user(person.user_id)
         return [{"userId": person.user_id, "rank": rank} | row for rank, row in enumerate(rows, 1)]
+
+    def _needs_content(self, person: Person, rows: list[Row]) -> bool:
+        """Whether the default method lacks the content edges to fall back on. The usual list asks nothing."""
+        if "content" in self._reader.state.parts or person.is_described:
+            return False
+        fell_short = any(row["because"] == "popular" for row in rows[:3])
+        given = [id for id in person.ratings if fell_short or not self._reader.movies()["popularity"].get(id)]
+        return (fell_short or bool(given)) and bool(
+            unrated_by_others(self._reader.database, person.user_id, given)
+        )
 
     def _method(self, name: str, choices: Mapping[str, Any]) -> tuple[Method, Any]:
         """The method with its settings, and the filters that remain."""
@@ -123,6 +163,7 @@ class Recommending(Filtering):
             raise InputError(
                 f"--{key.replace('_', '-')} goes with --method {' or '.join(takers)}, not {name}."
             )
+        check_likeness(settings.get("facet"), settings.get("metric"))
         filters = {key: value for key, value in choices.items() if key not in Settings.__annotations__}
         return METHODS[name](self._reader, **settings), filters
 

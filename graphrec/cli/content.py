@@ -1,5 +1,59 @@
-"""`graphrec content`."""
+"""`graphrec similar` and `movie`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
-COMMANDS: list[click.Command] = []
+from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.recommend import count, filter_options, likeness_options
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from graphrec.api import Graph
+
+
+@click.command()
+@click.argument("title", nargs=-1, required=True)
+@click.option(
+    "--by",
+    type=click.Choice(["content", "audience"]),
+    help="[default: whichever the graph knows more of for this movie]",
+)
+@count
+@likeness_options
+@filter_options
+@shows_result
+@pass_graph
+def similar(graph: Graph, title: tuple[str, ...], years: dict[str, Any], **options: Any) -> DataFrame:
+    """List the movies most like one movie, each with its reason.
+
+    \b
+    Example:
+      graphrec similar "Toy Story"
+      graphrec similar "The Kid (1921)" --facet production
+    """
+    return graph.similar(" ".join(title), **options, **years)
+
+
+@click.command()
+@click.argument("title", nargs=-1, required=True)
+@shows_result
+@pass_graph
+def movie(graph: Graph, title: tuple[str, ...]) -> DataFrame:
+    """Show a movie's genres, tags, people, plot and ratings.
+
+    \b
+    Example:
+      graphrec movie "Toy Story"
+    """
+    from graphrec.api.frames import frame
+
+    details = graph.movie(" ".join(title)).items()
+    rows = [{"item": item, "value": value} for item, value in details if value not in (None, [])]
+    return frame(rows, ["item", "value"])
+
+
+COMMANDS = [similar, movie]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 no_build = click.option("--no-build", is_flag=True, help="Skip building what the default method needs.")
+enrich_only = click.option("--enrich-only", is_flag=True, help="Add no films beyond those in the graph.")
 
 
 @click.group()
@@ -41,6 +42,100 @@ def movielens(graph: Graph, path: str | None, variant: str | None, no_build: boo
       graphrec load movielens --variant 1m
     """
     return graph.load_movielens(path, variant, build=not no_build)
+
+
+def _parse_columns(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in text for text in texts):
+        raise click.BadParameter("write it as NAME=HEADER, as in user=Customer.")
+    return dict(text.split("=", 1) for text in texts)
+
+
+@load.command()
+@click.argument("file")
+@click.option("--movies", metavar="FILE", help="A table of ids with titles, years, genres and IMDb ids.")
+@click.option("--users", metavar="FILE", help="A table of ids with ages, genders and occupations.")
+@click.option("--scale", metavar="LO:HI", help="The lowest and highest rating, if they are not 0.5-5 stars.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="NAME=HEADER",
+    multiple=True,
+    callback=_parse_columns,
+    help="The header of user, item, rating or timestamp. Repeatable.",
+)
+@click.option("--merge", is_flag=True, help="The ids mean the same as in the data set that the graph holds.")
+@no_build
+@shows_result
+@pass_graph
+def ratings(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFrame:
+    """Load your own ratings or likes, as CSV, TSV or Parquet.
+
+    A later file adds to the graph. Of two ratings of one movie by one user, the later wins.
+
+    \b
+    Example:
+      graphrec load ratings ratings.csv --movies movies.csv
+      graphrec load ratings scores.tsv.gz --scale 1:10 --column user=Customer
+    """
+    return graph.load_ratings(file, build=not no_build, **options)
+
+
+@load.command()
+@click.argument("path")
+@click.option("--user", metavar="ID", default="me", show_default=True, help="Whose history it becomes.")
+@click.option("--all", "everything", is_flag=True, help="List the films that matched too.")
+@shows_result
+@pass_graph
+def history(graph: Graph, path: str, user: str, everything: bool) -> DataFrame:
+    """Load a Letterboxd, IMDb or MovieLens.org export, and list what did not match.
+
+    \b
+    Example:
+      graphrec load history letterboxd-export.zip --user me
+    """
+    films = graph.load_history(path, user)
+    return films if everything else films[films["movieId"].isna()].drop(columns="movieId")
+
+
+@load.command()
+@click.argument("path", required=False)
+@click.option(
+    "--min-votes",
+    type=click.IntRange(0),
+    default=1000,
+    show_default=True,
+    help="Add only films with this many votes.",
+)
+@enrich_only
+@no_build
+@shows_result
+@pass_graph
+def imdb(graph: Graph, path: str | None, min_votes: int, enrich_only: bool, no_build: bool) -> DataFrame:
+    """Add IMDb's films, people and ratings from a folder, or download them.
+
+    IMDb's files are for personal and non-commercial use.
+
+    \b
+    Example:
+      graphrec load imdb --min-votes 5000
+    """
+    return graph.load_imdb(path, min_votes=min_votes, add_movies=not enrich_only, build=not no_build)
+
+
+@load.command()
+@click.argument("path")
+@enrich_only
+@no_build
+@shows_result
+@pass_graph
+def tmdb(graph: Graph, path: str, enrich_only: bool, no_build: bool) -> DataFrame:
+    """Add TMDB 5000's films, people, keywords, plots and companies.
+
+    \b
+    Example:
+      graphrec load tmdb archive.zip
+    """
+    return graph.load_tmdb(path, add_movies=not enrich_only, build=not no_build)
 
 
 COMMANDS = [load]

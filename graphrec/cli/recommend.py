@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.base import Function, pass_graph, shows_result
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,6 +38,32 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
     return read_movie_list(path)
 
 
+def _together(*options: Function) -> Function:
+    return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
+
+
+filter_options = _together(
+    click.option(
+        "--genre", "genres", multiple=True, help="Only movies of this genre. Repeatable: any of them."
+    ),
+    click.option(
+        "--without-genre", "without_genres", multiple=True, help="No movies of this genre. Repeatable."
+    ),
+    click.option("--tag", "tags", multiple=True, help="Only movies with this tag. Repeatable: any of them."),
+    click.option("--years", metavar="FROM-TO", callback=_parse_years, help="Only movies from these years."),
+)
+likeness_options = _together(
+    click.option(
+        "--facet", type=click.Choice(["story", "cast", "production"]), help="content: compare only this."
+    ),
+    click.option(
+        "--metric",
+        type=click.Choice(["cosine", "taxicab", "euclidean", "sum"]),
+        help="content: a distance over genres, directors and writers. [default: weighted cosines]",
+    ),
+)
+
+
 @click.command()
 @click.option("--user", metavar="ID", help="For a stored user.")
 @click.option("--all", "everyone", is_flag=True, help="For every user.")
@@ -47,7 +74,7 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
 @click.option("--occupation", help="For a newcomer with this occupation.")
 @click.option(
     "--method",
-    type=click.Choice(["items", "neighbours", "community", "popular"]),
+    type=click.Choice(["items", "content", "neighbours", "community", "popular"]),
     default="items",
     show_default=True,
 )
@@ -65,10 +92,9 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
 @click.option(
     "--skip-low-genres", is_flag=True, help="neighbours: leave out the genres that the user rates low."
 )
-@click.option("--genre", "genres", multiple=True, help="Only movies of this genre. Repeatable: any of them.")
-@click.option("--without-genre", "without_genres", multiple=True, help="No movies of this genre. Repeatable.")
-@click.option("--tag", "tags", multiple=True, help="Only movies with this tag. Repeatable: any of them.")
-@click.option("--years", metavar="FROM-TO", callback=_parse_years, help="Only movies from these years.")
+@likeness_options
+@click.option("--grouped", is_flag=True, help="content: -n movies for each of the three best-rated.")
+@filter_options
 @click.option(
     "--allow",
     metavar="FILE",
@@ -101,7 +127,7 @@ def recommend(
     options |= years | {"only": allow, "exclude": deny}
     if not everyone:
         return graph.recommend(**options)
-    for name in ("user", "like", "dislike", "age", "gender", "occupation", "watchlist"):
+    for name in ("user", "like", "dislike", "age", "gender", "occupation", "watchlist", "grouped"):
         if options.pop(name):
             raise click.UsageError(f"--all is for every user, so it does not go with --{name}.")
     return graph.recommend_all(**options)

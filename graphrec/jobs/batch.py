@@ -41,9 +41,15 @@ def _reasons(paths: Paths, lists: Lists, people: np.ndarray, places: np.ndarray)
     if paths.eligible_second is not None:
         hops = replace(hops, second=csr_array(hops.second.multiply(paths.eligible_second)))
     stones = contributors(hops, lists, paths.eligible_first, paths.named)[people, places]
-    return [
+    reasons = [
         paths.lead + ", ".join([paths.names[stone] for stone in row if stone >= 0])
         if row[0] >= 0
         else "popular"
         for row in stones.tolist()
     ]
+    if paths.details:
+        led = np.flatnonzero(stones[:, 0] >= 0)
+        endings = paths.details(stones[led, 0], lists.movies[people, places][led])
+        for row, ending in zip(led.tolist(), endings, strict=True):
+            reasons[row] += ending
+    return reasons

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from graphrec.errors import InputError, RefusedError
 from graphrec.jobs.job import Job
 from graphrec.store.datasets import Counts, write_genres, write_nodes, write_tags
@@ -12,10 +14,13 @@ from graphrec.store.entries import erased_among
 from graphrec.store.ratings import write_ratings
 from graphrec.store.state import begin_load, finish_load
 from graphrec_loader.dataset import Dataset
+from graphrec_loader.titles import plain_words
 
 log = logging.getLogger("graphrec")
 MAX_KEY_LENGTH = 1000
 """Ids, genres and tags are indexed, and Neo4j cannot index more than about 8 kB."""
+CATALOGUES = ("imdb", "tmdb")
+_START_ANEW = "Use another graph with --home FOLDER, or empty this one with `graphrec db reset`."
 
 
 @dataclass
@@ -30,8 +35,7 @@ class Changes:
 def loading(job: Job, source: str) -> Iterator[Changes]:
     """Mark the graph as incomplete until the body has run to its end."""
     state = job.state
-    if state.adopted:
-        raise RefusedError("This graph was adopted, so graphrec loads no data set into it.")
+    refuse_adopted(state.adopted)
     if state.loading != source:
         state.require_complete()
     # What an interrupted run changed is not known, so finishing it counts as changing everything.
@@ -41,13 +45,49 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
     finish_load(job.database, source, ratings_changed=changes.ratings, catalogue_changed=changes.catalogue)
 
 
+def refuse_adopted(adopted: bool) -> None:
+    if adopted:
+        raise RefusedError("An adopted graph is someone else's, so graphrec loads no data set into it.")
+
+
 def refuse_other_sources(job: Job, dataset: Dataset) -> None:
-    others = [source for source in job.state.sources if source != dataset.name]
-    if others and dataset.name not in job.state.sources:
+    """For MovieLens, which shares its graph only with what was loaded after it."""
+    sources = job.state.sources
+    if not sources or dataset.name in sources:
+        return
+    if set(sources) <= set(CATALOGUES):
         raise RefusedError(
-            f"This graph holds {', '.join(others)}, where the same ids mean other users and movies than in "
-            f"{dataset.name}. Use another graph with --home FOLDER, or empty this one with `graphrec db reset`."
+            f"This graph holds the {' and '.join(sources)} catalogue, and {dataset.name} would list its "
+            f"films again under other ids. Load the ratings first and the catalogue after them. {_START_ANEW}"
         )
+    raise RefusedError(
+        f"This graph holds {', '.join(sources)}, where the same ids mean other users and movies than in "
+        f"{dataset.name}. {_START_ANEW}"
+    )
+
+
+def refuse_unmerged(job: Job, dataset: Dataset) -> None:
+    """A ratings file continues earlier ones, unless its titles show that its ids mean other movies."""
+    sources = job.state.sources
+    others = [name for name in sources if name != dataset.name]
+    if dataset.name in sources:
+        others = [name for name in others if name not in CATALOGUES]
+    advice = f"If the ids mean the same, add --merge. {_START_ANEW}"
+    if others:
+        raise RefusedError(
+            f"This graph holds {', '.join(others)}, whose ids may mean other people and movies than this "
+            f"file's. {advice}"
+        )
+    titles = dataset.movies[["movieId", "title"]].dropna()
+    if sources and len(titles):
+        both = titles.join(job.reader.movies()["title"], "movieId", rsuffix="Stored").dropna()
+        clashes = both[both["title"].map(plain_words) != both["titleStored"].map(plain_words)]
+        if 2 * len(clashes) > len(both):
+            movie_id, given, stored = clashes.iloc[0]
+            raise RefusedError(
+                f'This looks like another data set: movie {movie_id} is "{stored}" in the graph, and '
+                f'"{given}" here. {advice}'
+            )
 
 
 def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
@@ -76,11 +116,15 @@ def _check_key_lengths(dataset: Dataset) -> None:
         "genre": dataset.movies["genres"].explode(),
         "tag": dataset.tags["tag"],
     }
+    check_key_lengths(dataset.name, keys)
+
+
+def check_key_lengths(source: str, keys: dict[str, pd.Series]) -> None:
     for kind, values in keys.items():
         too_long = values[values.astype("str").str.len() > MAX_KEY_LENGTH]
         if len(too_long):
             raise InputError(
-                f'{dataset.name}: the {kind} "{too_long.iloc[0][:40]}…" is longer than the limit of '
+                f'{source}: the {kind} "{too_long.iloc[0][:40]}…" is longer than the limit of '
                 f"{MAX_KEY_LENGTH:,} characters. Nothing was loaded."
             )
 

@@ -61,8 +61,11 @@ class Reader:
         """Every rating, read afresh."""
         from graphrec.algorithms.ratings import Ratings
 
-        self.refresh().require_complete()
+        state = self.refresh()
+        state.require_complete()
         ratings, users = export.export_ratings(self.database)
+        if state.adopted:
+            ratings = export.latest_of_each_pair(ratings)
         movies = export.export_movies(self.database)
         if movies.empty:
             raise empty_graph_error()

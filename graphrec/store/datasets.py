@@ -80,3 +80,29 @@ def write_tags(database: Database, tags: pd.DataFrame) -> Counts:
     )
     added = sum(result["added"] for result in results)
     return Counts(added, 0, len(tags) - added)
+
+
+def count_ratings_of(database: Database, movie_ids: list[str]) -> tuple[int, int]:
+    """How many ratings these movies have, and how many there are in all."""
+    (row,) = database.read(
+        """MATCH (movie:Movie) WHERE movie.movieId IN $movieIds
+        WITH sum(COUNT { (movie)<-[:RATED]-() }) AS theirs RETURN theirs, COUNT { ()-[:RATED]->() } AS all""",
+        movieIds=movie_ids,
+    )
+    return row["theirs"], row["all"]
+
+
+def read_conventions(database: Database) -> dict[str, Any]:
+    """How earlier ratings files were read: the `likeValue` that stood for a like, and their `scale`."""
+    rows = database.read("MATCH (graph:Graphrec) RETURN graph.likeValue AS likeValue, graph.scale AS scale")
+    return rows[0] if rows else {"likeValue": None, "scale": None}
+
+
+def write_conventions(database: Database, like_value: float | None, scale: str | None) -> None:
+    database.write(
+        """MATCH (graph:Graphrec)
+        SET graph.likeValue = coalesce(graph.likeValue, $likeValue),
+            graph.scale = coalesce($scale, graph.scale)""",
+        likeValue=like_value,
+        scale=scale,
+    )

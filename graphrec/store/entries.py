@@ -11,7 +11,7 @@ from graphrec.store.database import Database, Transaction
 Kind = Literal["RATED", "WATCHED", "WANTS", "DISMISSED"]
 
 # Writing to the metadata node and then the user makes writers queue in one order, and not deadlock.
-_COUNT_CHANGE = "MATCH (graph:Graphrec) SET graph.ratingsRevision = graph.ratingsRevision + $step"
+COUNT_CHANGE = "MATCH (graph:Graphrec) SET graph.ratingsRevision = graph.ratingsRevision + $step"
 LOCK_USER = "SET user.graphrecLocked = true REMOVE user.graphrecLocked"
 
 
@@ -26,27 +26,30 @@ def put_entries(
     database: Database, user_id: str, kind: Kind, entries: Sequence[Entry], *, adopted: bool
 ) -> None:
     """Create or replace a user's edges of one kind, creating the user if need be."""
+    database.transaction(lambda transaction: write_entries(transaction, user_id, kind, entries, adopted))
 
-    def put(transaction: Transaction) -> None:
-        _begin(transaction, user_id, kind, [entry.movieId for entry in entries], adopted)
-        transaction.run(
-            f"""MERGE (user:User {{userId: $userId}}) ON CREATE SET user.graphrecEntered = true
-            {LOCK_USER}
-            WITH user UNWIND $entries AS entry
-            MATCH (movie:Movie {{movieId: entry.movieId}})
-            MERGE (user)-[edge:{kind}]->(movie)
-            SET edge = {{rating: entry.rating, timestamp: entry.timestamp, graphrecEntered: true}}""",
-            userId=user_id,
-            entries=[asdict(entry) for entry in entries],
-        ).consume()
 
-    database.transaction(put)
+def write_entries(
+    transaction: Transaction, user_id: str, kind: Kind, entries: Sequence[Entry], adopted: bool
+) -> None:
+    _begin(transaction, user_id, kind, [entry.movieId for entry in entries], adopted)
+    transaction.run(
+        f"""MERGE (user:User {{userId: $userId}}) ON CREATE SET user.graphrecEntered = true
+        {LOCK_USER}
+        WITH user UNWIND $entries AS entry
+        MATCH (movie:Movie {{movieId: entry.movieId}})
+        MERGE (user)-[edge:{kind}]->(movie)
+        SET edge = {{rating: entry.rating, timestamp: entry.timestamp, graphrecEntered: true}}""",
+        userId=user_id,
+        entries=[asdict(entry) for entry in entries],
+    ).consume()
 
 
 def remove_entries(
     database: Database, user_id: str, kind: Kind, movie_ids: Sequence[str], *, adopted: bool
 ) -> int:
-    """Returns how many edges there were. A removed rating is remembered, so that a reload leaves it out."""
+    """Returns how many edges there were. They are remembered, so that a reload leaves them out."""
+    memory, prefix = ("graphrecUnrated", "") if kind == "RATED" else ("graphrecUnmarked", f"{kind} ")
 
     def remove(transaction: Transaction) -> int:
         _begin(transaction, user_id, kind, movie_ids, adopted)
@@ -54,13 +57,13 @@ def remove_entries(
             f"""MATCH (user:User {{userId: $userId}}) {LOCK_USER}
             WITH user MATCH (user)-[edge:{kind}]->(movie:Movie) WHERE movie.movieId IN $movieIds
             DELETE edge
-            WITH user, collect(movie.movieId) AS removed
-            SET user.graphrecUnrated = CASE WHEN $remember
-              THEN [id IN coalesce(user.graphrecUnrated, []) WHERE NOT id IN removed] + removed
-              ELSE user.graphrecUnrated END""",
+            WITH user, collect($prefix + movie.movieId) AS removed
+            WHERE NOT $adopted OR user.graphrecEntered
+            SET user.{memory} = [id IN coalesce(user.{memory}, []) WHERE NOT id IN removed] + removed""",
             userId=user_id,
             movieIds=list(movie_ids),
-            remember=kind == "RATED" and not adopted,
+            prefix=prefix,
+            adopted=adopted,
         )
         return result.consume().counters.relationships_deleted
 
@@ -72,7 +75,7 @@ def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
 
     def erase(transaction: Transaction) -> None:
         transaction.run(
-            f"{_COUNT_CHANGE} MERGE (:GraphrecErased {{idHash: $idHash}})", idHash=_hash(user_id), step=1
+            f"{COUNT_CHANGE} MERGE (:GraphrecErased {{idHash: $idHash}})", idHash=_hash(user_id), step=1
         )
         foreign = """MATCH (user:User {userId: $userId})
             WHERE user.graphrecEntered IS NULL
@@ -87,7 +90,7 @@ def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
             CALL (user) {
               MATCH (user)-[tagged:TAGGED]->(:Movie)-[has:HAS_TAG]->(tag:Tag) WHERE tag.name IN tagged.tags
               SET has.count = has.count - 1
-              WITH has, tag WHERE has.count = 0 DELETE has
+              WITH has, tag WHERE has.count = 0 AND has.keyword IS NULL DELETE has
               WITH DISTINCT tag WHERE NOT EXISTS { (tag)--() } DELETE tag
             }
             DETACH DELETE user""",
@@ -106,7 +109,7 @@ def _begin(
     transaction: Transaction, user_id: str, kind: Kind, movie_ids: Sequence[str], adopted: bool
 ) -> None:
     # Only ratings are an input of the derived parts, but every writer takes the same lock.
-    transaction.run(_COUNT_CHANGE, step=int(kind == "RATED"))
+    transaction.run(COUNT_CHANGE, step=int(kind == "RATED"))
     if adopted:
         foreign = transaction.run(
             f"""MATCH (:User {{userId: $userId}})-[edge:{kind}]->(movie:Movie)

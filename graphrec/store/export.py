@@ -51,6 +51,14 @@ def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
     return pd.DataFrame(ratings, copy=False), user_table
 
 
+def latest_of_each_pair(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Someone else's graph may hold a rating twice. The later one counts, or else the higher."""
+    pair = ["userId", "movieId"]
+    repeated = ratings[ratings.duplicated(pair, keep=False)]
+    repeated = repeated.sort_values(["timestamp", "rating"], na_position="first")
+    return ratings.drop(repeated.index[repeated.duplicated(pair, keep="last")])
+
+
 def export_users(database: Database) -> pd.DataFrame:
     """The users who have some demographics."""
     rows = database.value(

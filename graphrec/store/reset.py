@@ -8,7 +8,7 @@ from graphrec.store.state import State, begin_load
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
 _MARKED_PROPERTIES = {
     "Movie": ("graphrecPrior", "graphrecSameAs"),
-    "User": ("graphrecUnrated", "graphrecCentrality"),
+    "User": ("graphrecUnrated", "graphrecUnmarked", "graphrecCentrality"),
 }
 _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
 

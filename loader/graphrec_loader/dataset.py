@@ -16,6 +16,8 @@ class Dataset:
     users: userId, name, age (Int64), gender ("F", "M" or as given), occupation. NA where unknown.
     tags: userId, movieId, tag.
     notes: sentences for the load's summary, such as how many duplicates were dropped.
+    like_value: the one value of a constant rating column that was read as likes.
+    skipped: how many rows of a ratings file were duplicates or had no rating.
     """
 
     name: str
@@ -24,3 +26,5 @@ class Dataset:
     users: pd.DataFrame
     tags: pd.DataFrame
     notes: list[str] = field(default_factory=list)
+    like_value: float | None = None
+    skipped: int = 0

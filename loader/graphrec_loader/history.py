@@ -1,4 +1,4 @@
-"""One person's export from Letterboxd, IMDb or MovieLens.org."""
+"""One person's export from Letterboxd, IMDb or MovieLens.org, or from graphrec itself."""
 
 import re
 from dataclasses import dataclass
@@ -45,6 +45,8 @@ _IMDB = Columns(
     required=("imdbId", "title"),
 )
 _MOVIELENS = Columns.named("movie_id", "imdbId", "title", "average_rating", optional=("tmdbId", "rating"))
+_OWN = Columns.named("title", "year", "imdbId", "tmdbId", "kind", "rating", "timestamp")
+_KINDS = ["rated", "watched", "wants", "dismissed"]
 # IMDb writes types in the user's language. Catalogues of films do list mini-series.
 _NOT_A_FILM = re.compile(
     "[eé]pis[oó]d|folge|aflevering|एपिसोड|सीरीज़|(?<!mini)(?<!mini[ -])(?<!minis)s[eé]rie|"
@@ -55,10 +57,10 @@ _NOT_A_FILM = re.compile(
 
 @dataclass(frozen=True)
 class History:
-    """`source` is "Letterboxd", "IMDb" or "MovieLens.org".
+    """`source` is "Letterboxd", "IMDb", "MovieLens.org" or "graphrec".
 
     films: title, year (Int64), otherTitles, imdbId, tmdbId, rating (stars; NaN if unrated), timestamp
-        (Int64), watched (true for every rated film), wanted. One row a film.
+        (Int64), watched (true for every rated film), wanted, dismissed. One row a film.
     skipped: title, year, reason.
     """
 
@@ -90,6 +92,7 @@ def _read_file(file: File) -> tuple[str, pd.DataFrame]:
         ("Letterboxd", _LETTERBOXD, _letterboxd),
         ("IMDb", _IMDB, _imdb),
         ("MovieLens.org", _MOVIELENS, _movielens),
+        ("graphrec", _OWN, _own),
     ):
         if layout := find_layout(file, columns):
             return source, read(read_table(file, layout, max_rows=MAX_ROWS), file)
@@ -139,6 +142,15 @@ def _movielens(table: Table, _: File) -> pd.DataFrame:
     return rows.assign(wanted="rating" not in table)
 
 
+def _own(table: Table, _: File) -> pd.DataFrame:
+    kinds = table.raw("kind").str.lower()
+    table.refuse(~kinds.isin(_KINDS), "kind", f"is none of {', '.join(_KINDS)}.")
+    rows = _rows(table, _stars(table, table.numbers("rating")), "timestamp")
+    return rows.assign(
+        watched=kinds.isin(_KINDS[:2]), wanted=kinds == "wants", dismissed=kinds == "dismissed"
+    )
+
+
 def _stars(table: Table, stars: pd.Series) -> pd.Series:
     table.refuse(outside_stars(stars) & stars.notna(), "rating", "is not between 0.5 and 5.")
     return stars
@@ -156,6 +168,7 @@ def _rows(table: Table, stars: pd.Series, date: str) -> pd.DataFrame:
             "timestamp": known_times(read_times(table, date)),
             "watched": stars.notna(),
             "wanted": False,
+            "dismissed": False,
             "reason": "",
         }
     )
@@ -168,7 +181,8 @@ def _rows(table: Table, stars: pd.Series, date: str) -> pd.DataFrame:
 def _one_row_a_film(rows: pd.DataFrame) -> pd.DataFrame:
     """The latest rated row of each film, or else its latest row."""
     rows = rows.assign(
-        **rows.groupby("key")[["watched", "wanted"]].transform("any"), rated=rows["rating"].notna()
+        **rows.groupby("key")[["watched", "wanted", "dismissed"]].transform("any"),
+        rated=rows["rating"].notna(),
     )
     latest = rows.sort_values(["rated", "timestamp"], na_position="first").drop_duplicates("key", keep="last")
     return latest.sort_index().drop(columns=["key", "rated", "reason"]).reset_index(drop=True)

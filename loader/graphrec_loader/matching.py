@@ -106,6 +106,12 @@ class TitleIndex:
             return Match(reason=f"newer than the catalogue, which ends in {self.latest_year}")
         return Match(reason="not in the catalogue")
 
+    def why_not(self, match: Match) -> str | None:
+        """A failed match's reason, with the movies to choose from where several fit."""
+        if match.ambiguous:
+            return f"{match.reason}: " + ", ".join(f"{self.label(id)} id:{id}" for id in match.candidates[:5])
+        return match.reason or None
+
     def label(self, movie_id: str) -> str:
         """A movie as messages name it: "The Matrix (1999)"."""
         film = self._films[self._positions[movie_id]]

@@ -32,11 +32,13 @@ def read_ratings(
     scale: tuple[float, float] | str | None = None,
     columns: Mapping[str, str] | None = None,
     constant_means_likes: bool = True,
+    like_value: float | None = None,
 ) -> Dataset:
     """Read and validate ratings or likes, with optional tables of movies and users.
 
     `scale` is the lowest and highest rating, as (1, 10) or "1:10". `columns` maps names such as "user",
     "item", "rating" and "timestamp" to the headers in use; an empty header says that there is no such column.
+    A constant rating means likes if `constant_means_likes`, or if it is an earlier file's `like_value`.
     """
     bounds = None if scale is None else _bounds(scale)
     chosen = chosen_headers(columns or {})
@@ -48,14 +50,18 @@ def read_ratings(
         _refuse_unnamed_ratings(source, wanted, seen.unused)
     if seen.unused:
         notes.append(f"Ignored these columns: {', '.join(seen.unused)}.")
-    notes += _to_stars(ratings, seen, constant_means_likes)
+    constant = seen.lowest if 0 < seen.lowest == seen.highest and not bounds else None
+    if "originalRating" in ratings or not (constant_means_likes or constant == like_value):
+        constant = None
+    notes += _to_stars(ratings, seen, constant)
     if movies is not None:
         films = _whole(movies, with_headers(MOVIES, chosen), "movies")
     else:
         films = Table.joined(seen.films) if seen.films else no_rows()
         films = films.where(~films.raw("movieId").duplicated())
     people = no_rows() if users is None else _whole(users, with_headers(USERS, chosen), "users")
-    return assemble("ratings", ratings, movie_table(films), user_table(people), tag_table(no_rows()), notes)
+    tables = ratings, movie_table(films), user_table(people), tag_table(no_rows())
+    return replace(assemble("ratings", *tables, notes), like_value=constant, skipped=seen.rows - len(ratings))
 
 
 @dataclass
@@ -64,6 +70,7 @@ class _Seen:
 
     bounds: tuple[float, float] | None
     likes: bool = False
+    rows: int = 0
     lowest: float = math.inf
     highest: float = -math.inf
     not_stars: Table | None = None
@@ -72,6 +79,7 @@ class _Seen:
 
     def values(self, part: Table) -> pd.Series:
         self.likes, self.unused = "rating" not in part, part.unused
+        self.rows += len(part)
         if "title" in part:
             details = part.cells[[name for name in _FILM_DETAILS if name in part]]
             self.films.append(replace(part, cells=details[details["title"] != ""].drop_duplicates("movieId")))
@@ -87,10 +95,9 @@ class _Seen:
         return values
 
 
-def _to_stars(ratings: pd.DataFrame, seen: _Seen, constant_means_likes: bool) -> list[str]:
+def _to_stars(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> list[str]:
     """Convert the ratings in place, and say what was done."""
-    exported = "originalRating" in ratings
-    if exported and ratings["originalRating"].isna().all():
+    if "originalRating" in ratings and ratings["originalRating"].isna().all():
         del ratings["originalRating"]
     if seen.likes:
         if seen.bounds:
@@ -103,7 +110,7 @@ def _to_stars(ratings: pd.DataFrame, seen: _Seen, constant_means_likes: bool) ->
         ratings["originalRating"] = ratings["rating"]
         ratings["rating"] = to_stars(ratings["rating"], low, high)
         return [f"Converted ratings from {low:g}:{high:g} to stars, and kept the original values."]
-    if constant_means_likes and not exported and 0 < seen.lowest == seen.highest:
+    if like_value:
         ratings["rating"] = HIGHEST_STARS
         return [f"Every rating is {seen.lowest:g}, so every row is a like, stored as 5 stars."]
     if seen.not_stars is not None:
