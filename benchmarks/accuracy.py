@@ -45,7 +45,7 @@ def beside_peers(retune: bool) -> Iterator[Row]:
             train, bare = exam.train, without_genres(exam.train)
             rows.append(
                 {"popular": ndcg(exam, popular_hops(train))}
-                | {peer: peer_ndcg(exam, PEERS[peer](train, **settings[peer])) for peer in settings}
+                | {peer: peer_ndcg(exam, PEERS[peer](train, **settings[peer])) for peer in PEERS}
                 | {
                     "items": ndcg(exam, items(train, protocol.recent)),
                     "no genres": ndcg(exam, items(bare, protocol.recent)),

@@ -82,6 +82,7 @@ TUNED: dict[str, dict[str, Settings]] = {
         "EASE": {"signal": "stars", "ridge": 500},
     },
     "ML-1M Anelli": {
+        "implicit ALS": _als_settings("3+ stars", 30, 1.5, 256, 30),
         "EASE": {"signal": "stars squared", "ridge": 800},
     },
 }

@@ -38,7 +38,7 @@ class ItemsConfig:
     popularity_discount: float = 0.18
     negligible: float = 0.02
     """Edges under this share of a typical strongest edge are dropped, except each movie's best ten."""
-    prior_share: float = 0.95
+    prior_share: float = 0.8
     """`mix` as a share of a typical strongest edge."""
     seed: int = 0
 
