@@ -1,7 +1,7 @@
 """Clique communities among the graph's users."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Communities(Session):
     def communities(
         self,
-        k: int = 11,
+        k: int | Literal["auto"] = 11,
         *,
         on: str = "ratings",
         method: str = "percolation",
@@ -29,9 +29,15 @@ class Communities(Session):
         """Find k-clique communities (or with `method="cliques"`, maximal cliques), and store them.
 
         They replace the grouping of the same name, and become the one that `recommend` uses by default.
+        "auto" takes the k from 3 to 14 whose communities recommend best on a validation split.
         """
-        self._prepare_cliques([k], on, method, engine)
+        self._prepare_cliques([2 if k == "auto" else k], on, method, engine)
         with self._job_on_data() as job:
+            if k == "auto":
+                from graphrec.evaluation.clique_size import choose_k
+
+                stored = job.state.parts.get("similarity")
+                k = choose_k(job.ratings, on, method, stored.parameters if stored else {})
             job.run("communities", k=k, on=on, method=method, engine=engine, name=name, latest=True)
             return self.grouping()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -19,10 +19,12 @@ if TYPE_CHECKING:
 MAX_K = 1000
 
 
-def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int | range:
+def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int | range | Literal["auto"]:
+    if text.strip().lower() == "auto":
+        return "auto"
     found = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
     if not found or not 2 <= int(found[1]) <= int(found[2] or found[1]) <= MAX_K:
-        raise click.BadParameter(f"give a number from 2 to {MAX_K}, or a range such as 3-14.")
+        raise click.BadParameter(f"give a number from 2 to {MAX_K}, a range such as 3-14, or auto.")
     return range(int(found[1]), int(found[2]) + 1) if found[2] else int(found[1])
 
 
@@ -33,7 +35,7 @@ def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int 
     default="11",
     callback=_parse_k,
     show_default=True,
-    help="The clique size, or a range to compare.",
+    help="The clique size, a range to compare, or auto.",
 )
 @click.option(
     "--on", type=click.Choice(["ratings", "demographics"]), help="What makes users alike. [default: ratings]"
@@ -47,15 +49,22 @@ def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int 
 @shows_result
 @pass_graph
 def communities(
-    graph: Graph, k: int | range, on: str | None, name: str | None, edges: str | None, **how: str
+    graph: Graph,
+    k: int | range | Literal["auto"],
+    on: str | None,
+    name: str | None,
+    edges: str | None,
+    **how: str,
 ) -> DataFrame:
     """Find k-clique communities of users, and store them.
 
     A range of k stores nothing, and shows each k's count, coverage and largest share.
+    auto takes the k from 3 to 14 whose communities recommend best on held-out ratings.
 
     \b
     Example:
       graphrec communities --k 11
+      graphrec communities --k auto
       graphrec communities --k 3-14 --on demographics
     """
     from graphrec.api import edge_communities
@@ -63,6 +72,8 @@ def communities(
     if edges is not None:
         if on or name:
             raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
+        if k == "auto":
+            raise click.UsageError("--k auto needs ratings, and --edges has none. Try a range such as 3-14.")
         return members_in_json_only(edge_communities(edges, k, **how))
     if isinstance(k, range):
         return graph.sweep(k, on=on or "ratings", **how)

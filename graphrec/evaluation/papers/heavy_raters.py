@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 from scipy.special import expit, logit
@@ -61,26 +60,27 @@ class ActivityModel:
         self._width = len(counts)
         self._movies = np.sort(np.argsort(-counts, kind="stable")[:CANDIDATES])
         self._rated = (train.stars[users][:, self._movies].toarray() > 0).astype(np.float32)
-        raw = _inputs(train.users.iloc[users], activity[users])
-        self._centre = raw.mean().to_numpy()
-        self._features = self._standard(raw)
+        traits = train.users.assign(activity=np.log(np.maximum(activity, 1)))
+        traits = traits.assign(gender=traits["gender"].map({"F": 1, "M": 0}))[["activity", "age", "gender"]]
+        traits = traits.astype(float)
+        self._usual_activity = traits["activity"].iloc[users].mean()
+        standard = ((traits - traits.iloc[users].mean()) / _SCALES).fillna(0)
+        self._inputs = np.column_stack([np.ones(len(standard)), standard]).astype(np.float32)
+        self._features = self._inputs[users]
         self._fitted: dict[tuple[float, float], NDArray] = {}
 
-    def hops(self, people: pd.DataFrame, least_ratings: int, setting: Setting) -> Hops:
-        """From each person to their chance of rating each movie."""
+    def hops(self, people: NDArray, least_ratings: int, setting: Setting) -> Hops:
+        """From each person, a position among the users, to their chance of rating each movie."""
         ridges = (setting.slope_ridge, setting.trait_ridge)
         if ridges not in self._fitted:
             self._fitted[ridges] = self._fit(*ridges)
-        asked = self._standard(_inputs(people, np.full(len(people), setting.multiple * least_ratings)))
+        asked = self._inputs[people]
+        asked[:, 1] = np.log(setting.multiple * least_ratings) - self._usual_activity
         chances = csr_array(expit(asked @ self._fitted[ridges].T))
         second = csr_array(
             (chances.data, self._movies[chances.indices], chances.indptr), (len(people), self._width)
         )
         return Hops(eye_array(len(people), format="csr"), second, 0.0)
-
-    def _standard(self, raw: pd.DataFrame) -> NDArray:
-        values = np.nan_to_num((raw.to_numpy() - self._centre) / _SCALES)
-        return np.column_stack([np.ones(len(values)), values]).astype(np.float32)
 
     def _fit(self, slope_ridge: float, trait_ridge: float) -> NDArray:
         """Newton's method for all movies at once. Slopes are drawn to 1: twice as active, twice the odds."""
@@ -95,10 +95,3 @@ class ActivityModel:
             gradient = (self._rated - chances).T @ features - ridges * (weights - usual)
             weights += np.linalg.solve(curvature, gradient[..., None])[..., 0]
         return weights
-
-
-def _inputs(people: pd.DataFrame, activity: NDArray) -> pd.DataFrame:
-    """ln(activity), age and gender, with NaN for unknown."""
-    gender = people["gender"].map({"F": 1.0, "M": 0.0})
-    columns = (people["age"].to_numpy(float, na_value=np.nan), gender.to_numpy(float, na_value=np.nan))
-    return pd.DataFrame(np.column_stack([np.log(activity), *columns]))

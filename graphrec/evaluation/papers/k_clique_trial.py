@@ -125,15 +125,12 @@ class Trial:
         return 100 * float(1 - (np.take_along_axis(self._rated, listed, axis=1) & (listed >= 0)).mean())
 
     def measure(self, hops: Hops) -> list[dict[str, Any]]:
-        listed, likes = self.lists(hops), self.known.likes[self.newcomers]
-        fans = np.flatnonzero(np.diff(likes.indptr))
+        listed, (fans, likes) = self.lists(hops), self._fans
         return [
             {
                 "n": n,
                 "missRate": self.miss_rate(listed[:, :n]),
-                "ndcg": accuracy_by_user(listed[fans, :n], likes[fans])["ndcg"].mean()
-                if len(fans)
-                else np.nan,
+                "ndcg": accuracy_by_user(listed[fans, :n], likes)["ndcg"].mean() if len(fans) else np.nan,
             }
             for n in LENGTHS
         ]
@@ -147,6 +144,13 @@ class Trial:
         return prior(self.train)
 
     @cached_property
+    def _fans(self) -> tuple[NDArray, csr_array]:
+        """The newcomers who liked anything, and their likes."""
+        likes = self.known.likes[self.newcomers]
+        fans = np.flatnonzero(np.diff(likes.indptr))
+        return fans, likes[fans]
+
+    @cached_property
     def _rated(self) -> NDArray:
         return self.known.stars[self.newcomers].toarray() > 0
 
@@ -158,14 +162,14 @@ def draw_trial(population: Population, least_ratings: int, rng: np.random.Genera
 
 def methods_of(trial: Trial, least_ratings: int, rng: np.random.Generator) -> list[tuple[str, Any, Hops]]:
     """Every method's name, setting and hops. Settings are chosen on validation users."""
-    practice, users = trial.validation(least_ratings, rng), trial.train.users
+    practice = trial.validation(least_ratings, rng)
     k = practice.best(practice.cliques(KS))
     count = practice.best({count: practice.neighbours(count) for count in NEIGHBOUR_COUNTS})
-    model, stand_ins = ActivityModel(practice.train), users.iloc[practice.newcomers]
+    model, stand_ins = ActivityModel(practice.train), practice.newcomers
     fewest = np.diff(trial.train.stars.indptr)[practice.newcomers].min()
     setting = practice.best({setting: model.hops(stand_ins, fewest, setting) for setting in SETTINGS})
     by_k = trial.cliques(KS)
-    guesses = ActivityModel(trial.train).hops(users.iloc[trial.newcomers], least_ratings, setting)
+    guesses = ActivityModel(trial.train).hops(trial.newcomers, least_ratings, setting)
     return [
         *((FIXED_K, k, hops) for k, hops in by_k.items()),
         (VALIDATED_K, k, by_k[k]),

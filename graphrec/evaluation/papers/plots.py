@@ -18,11 +18,12 @@ def bars(panels: dict[str, pd.DataFrame], title: str, columns: int) -> Figure:
             drawn, [f"{x:.3g}" if pd.notna(x) else "" for x in rows["ours"]], padding=3, fontsize=8
         )
         if rows["paper"].notna().any():
-            axes.plot(rows["paper"], labels, "|", color="crimson", markersize=13, markeredgewidth=2)
+            axes.plot(rows["paper"], [row - 0.4 for row in range(len(labels))], "v", color="crimson")
             figure.supxlabel("Red marks are the paper's figures.", fontsize="small")
         axes.set_title(name, loc="left", fontsize="medium")
-        axes.set_ylim(len(labels) - 0.4, -0.6)
+        axes.set_ylim(len(labels) - 0.4, -0.8)
         axes.margins(x=0.2)
+        axes.locator_params(axis="x", nbins=5)
         axes.tick_params(labelleft=place % columns == 0)
         axes.spines[["top", "right"]].set_visible(False)
     return figure

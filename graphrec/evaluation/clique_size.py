@@ -1,0 +1,90 @@
+"""Chooses the clique size k by how well its communities recommend on a validation split."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from tqdm import tqdm
+
+from graphrec.algorithms.cliques import clique_sweep
+from graphrec.algorithms.community import community_hops
+from graphrec.algorithms.default_graph import default_graph
+from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.profiles import demographic_features, demographic_members, find_profiles
+from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.similarity import fit_space, nearest
+from graphrec.algorithms.vectors import Vectors, sample_of
+from graphrec.errors import InputError, LimitError
+from graphrec.evaluation.compare import Exam
+from graphrec.evaluation.metrics import accuracy_by_user
+from graphrec.evaluation.splits import Split, random_split
+
+KS = range(3, 15)
+USUAL_K = 11
+MOST_JUDGES = 5000
+"""Lists are measured for at most this many users."""
+
+log = logging.getLogger("graphrec")
+
+
+def choose_k(ratings: Ratings, on: str, method: str, similarity: Mapping[str, Any]) -> int:
+    """The k with the best nDCG@10; of equals, the nearest to 11.
+
+    `similarity` has the options of the stored graph: raw, neighbours and threshold.
+    """
+    log.info("Choosing k: holding back a fifth of each user's ratings.")
+    scores = ndcg_by_k(ratings, on, method, similarity)
+    if not scores:
+        log.info("No k from %d to %d can be scored on these ratings, so k is %d.", KS[0], KS[-1], USUAL_K)
+        return USUAL_K
+    best = max(scores, key=lambda k: (scores[k], -abs(k - USUAL_K)))
+    log.info("Validation nDCG@10 by k: %s.", ", ".join(f"{k}: {x:.3f}" for k, x in scores.items()))
+    log.info("Chose k = %d.", best)
+    return best
+
+
+def ndcg_by_k(ratings: Ratings, on: str, method: str, similarity: Mapping[str, Any]) -> dict[int, float]:
+    """The graph, communities and lists come from the training part. A k with none or too many is left out."""
+    split = random_split(ratings)
+    judges = sample_of(len(ratings.users), MOST_JUDGES)
+    try:
+        exam = Exam.of(Split(split.train, split.test.only(np.isin(split.test.rows, judges))))
+    except InputError:
+        return {}
+    if on == "demographics":
+        features, members = _by_demographics(exam.train, method)
+    else:
+        features, members = _by_ratings(exam.train, method, similarity)
+    scores = {}
+    for k in tqdm(members, "Scoring each k", leave=False, disable=None, delay=2):
+        if members[k].shape[1]:
+            with suppress(LimitError):
+                hops = community_hops(Grouping(f"k={k}", members[k], features), exam.train)
+                scores[k] = float(accuracy_by_user(exam.lists(hops, 10).movies, exam.relevant)["ndcg"].mean())
+    return scores
+
+
+def _by_demographics(train: Ratings, method: str) -> tuple[Vectors | None, dict[int, csr_array]]:
+    profiles = find_profiles(train.users)
+    if profiles.table.empty:
+        return None, {}
+    return demographic_features(profiles), {k: demographic_members(profiles, k, method) for k in KS}
+
+
+def _by_ratings(
+    train: Ratings, method: str, similarity: Mapping[str, Any]
+) -> tuple[Vectors, dict[int, csr_array]]:
+    vectors = fit_space(train, "raw" if similarity.get("raw") else "taste").embed(train.stars)
+    count, threshold = similarity.get("neighbours"), similarity.get("threshold")
+    if count is None and threshold is None:
+        similar, _ = default_graph(vectors)
+    else:
+        similar = nearest(vectors, count=count, threshold=threshold)
+    # The smaller k, the more cliques there are to list.
+    for smallest in KS[::2]:
+        with suppress(LimitError):
+            return vectors, clique_sweep(similar, range(smallest, KS.stop), method=method)
+    return vectors, {}

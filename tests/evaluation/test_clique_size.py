@@ -1,0 +1,29 @@
+import pytest
+
+from graphrec.algorithms.cliques import clique_members
+from graphrec.algorithms.community import community_hops
+from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.similarity import fit_space, nearest
+from graphrec.evaluation.clique_size import choose_k, ndcg_by_k
+from graphrec.evaluation.compare import evaluate
+from tests.made_up import ratings_from, two_tastes
+
+
+def test_k_is_the_one_that_evaluate_scores_best():
+    ratings, options = two_tastes(), {"raw": True, "neighbours": 8}
+
+    def community(train):
+        vectors = fit_space(train, "raw").embed(train.stars)
+        return community_hops(Grouping("", clique_members(nearest(vectors, count=8), 4), vectors), train)
+
+    scores = ndcg_by_k(ratings, "ratings", "percolation", options)
+    expected = evaluate(ratings, {"community": community}, stars=False).set_index("metric")["value"]["ndcg"]
+    assert scores[4] == pytest.approx(expected)
+    assert 14 not in scores
+    assert scores[choose_k(ratings, "ratings", "percolation", options)] == max(scores.values())
+
+
+@pytest.mark.parametrize("on", ["ratings", "demographics"])
+@pytest.mark.parametrize("stars", [[[5]], [[1, 2, 1, 2, 1]] * 4, [[5] * 5] * 2])
+def test_with_nothing_to_score_k_is_the_usual_one(stars, on):
+    assert choose_k(ratings_from(stars), on, "percolation", {}) == 11
