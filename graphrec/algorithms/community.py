@@ -29,8 +29,8 @@ SMOOTHING = 20.0
 """A community's taste counts as if it had this many more members, who like what everyone likes."""
 
 FAVOURITES = 300
-MAX_FAVOURITES, FEWEST_FAVOURITES = 200_000, 20
-"""Each is an edge to write. Past 666 communities, each keeps fewer than FAVOURITES to stay within it."""
+MAX_FAVOURITES, FEWEST_FAVOURITES = 100_000, 10
+"""Each is an edge to write. Past 333 communities, each keeps fewer than FAVOURITES to stay within it."""
 
 MAX_COMMUNITIES = 250_000
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 
 ASPECT = 1.6
-_FILLED = 0.36
+_FILLED = 0.42
 _NEAREST = 4
 _PULLING_ROUNDS, _MOST_ROUNDS = 60, 200
 

@@ -10,7 +10,7 @@ from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.vectors import dense, keep_entries, row_of_entry, undirected
 from graphrec.errors import LimitError
 
-MAX_LINKS = 5_000_000
+MAX_LINKS = 30_000_000
 """In the graph between communities, counting each both ways."""
 
 MAX_TABLE_SIDE = 5000

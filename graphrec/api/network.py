@@ -7,7 +7,7 @@ import pandas as pd
 from graphrec.api.checks import Id, check_choice, check_count, checked_user
 from graphrec.api.frames import frame
 from graphrec.api.groupings import Groupings, checked_community
-from graphrec.errors import InputError
+from graphrec.errors import InputError, LimitError
 from graphrec.store.groupings import network_part
 from graphrec.store.state import State
 
@@ -36,7 +36,12 @@ class Network(Groupings):
             if not _matches_inputs(job.state, "sna"):
                 job.run("sna")
             if not _matches_inputs(job.state, network_part(name)):
-                job.run("community_network", grouping=name)
+                try:
+                    job.run("community_network", grouping=name)
+                except LimitError as error:
+                    if of != "users":
+                        raise
+                    log.info("Only the users were measured. %s", error)
         return self.centralities(of, grouping=name, n=n)
 
     def centralities(

@@ -15,7 +15,7 @@ from graphrec.jobs.sna import similarity_matrix
 from graphrec.store.groupings import community_nodes, network_part
 
 log = logging.getLogger("graphrec")
-MAX_STORED_LINKS = 200_000
+MAX_STORED_LINKS = 125_000
 MAX_PATH_STEPS = 5_000_000_000
 """Sources times links: a few seconds' work. Thousands of cliques can have millions of links."""
 

@@ -1,0 +1,33 @@
+"""Where a report's files go."""
+
+from pathlib import Path
+
+from graphrec.errors import InputError, RefusedError
+from graphrec.report.findings import Findings
+from graphrec.report.page import OPENING, report_html
+from graphrec.report.plots import draw_plots
+
+
+def check_destination(path: Path, *, overwrite: bool) -> None:
+    """Only an earlier report is replaced unasked."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name the file to write, such as {path / 'report.html'}.")
+    if path.exists() and not overwrite:
+        with path.open("rb") as file:
+            if file.read(len(OPENING)) not in (b"", OPENING.encode()):
+                raise RefusedError(
+                    f"{path} is not a graphrec report. Choose another name, or add --overwrite."
+                )
+
+
+def write_report(findings: Findings, path: Path, plots: str | None) -> dict[str, Path]:
+    """Write the page and, in the format `plots`, a folder of its plots beside it. Returns the files by name."""
+    drawn = draw_plots(findings, plots or "png", with_map=plots is not None)
+    contents = {"report": report_html(findings, drawn, plots or "png").encode()} | drawn
+    paths = {"report": path} | {
+        name: path.parent / f"{path.stem}-plots" / f"{name}.{plots}" for name in drawn if plots
+    }
+    for name, target in paths.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(contents[name])
+    return paths

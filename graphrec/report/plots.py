@@ -1,0 +1,162 @@
+"""The report's plots."""
+
+import io
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps, rc_context
+from matplotlib.collections import LineCollection, PatchCollection
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from scipy.cluster.hierarchy import leaves_list, linkage
+
+from graphrec.report.captions import MAP_WIDTH, captions, first_title, plain
+from graphrec.report.findings import GREY, PALETTE, Clusterings, Findings
+
+MEASURES = {
+    "ndcg": "nDCG@10 ↑", "silhouette": "Silhouette ↑", "calinskiHarabasz": "Calinski-Harabasz ↑",
+    "daviesBouldin": "Davies-Bouldin ↓", "mse": "MSE ↓", "dunn": "Dunn ↑", "similarity": "Similarity ↑",
+    "seconds": "Seconds ↓",
+}  # fmt: skip
+MOST_NAMED_ROWS = 60
+_INK = "#2b3240"
+_STYLE = {
+    # A title with two dollar signs is not a formula.
+    "text.parse_math": False, "text.usetex": False,
+    "font.size": 9, "text.color": _INK, "axes.labelcolor": _INK, "xtick.color": _INK, "ytick.color": _INK,
+    "axes.edgecolor": "#c5cad3", "axes.spines.top": False, "axes.spines.right": False,
+    "axes.titlelocation": "left", "axes.titlesize": 10, "legend.frameon": False, "svg.hashsalt": "graphrec",
+}  # fmt: skip
+
+
+def draw_plots(findings: Findings, file_format: str, *, with_map: bool = True) -> dict[str, bytes]:
+    """Each plot that the findings allow, by name, as the content of a PNG or SVG file."""
+    drawers: dict[str, Callable[[], Figure]] = {}
+    if findings.cards and with_map:
+        drawers["map"] = lambda: _map(findings)
+    if len(findings.cards) > 1:
+        drawers["similarity"] = lambda: _heat_map(findings)
+    if (sweep := findings.sweep) is not None:
+        drawers["sweep"] = lambda: _sweep(sweep, findings.made_by.get("k"))
+    if found := findings.clusterings:
+        drawers["silhouette"] = lambda: _silhouettes(found)
+        drawers["scatter"] = lambda: _scatter(found)
+        drawers["comparison"] = lambda: _comparison(found)
+    files = {}
+    with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        for name, draw in drawers.items():
+            content = io.BytesIO()
+            draw().savefig(content, format=file_format, dpi=140)
+            files[name] = content.getvalue()
+    return files
+
+
+def _map(findings: Findings) -> Figure:
+    circles, height, inches = findings.map["communities"], findings.map["height"], 12
+    figure = Figure((inches, inches * (height + 0.04)))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(height + 0.04, 0))
+    axes.set_axis_off()
+    places, overlaps = [(circle["x"], circle["y"]) for circle in circles], findings.map["overlaps"]
+    most = max((overlap["shared"] for overlap in overlaps), default=1)
+    lines = [(places[overlap["source"] - 1], places[overlap["target"] - 1]) for overlap in overlaps]
+    widths = [0.4 + 3 * overlap["shared"] / most for overlap in overlaps]
+    axes.add_collection(LineCollection(lines, linewidths=widths, colors=GREY, alpha=0.45, zorder=0))
+    discs = [Circle(place, circle["radius"]) for place, circle in zip(places, circles, strict=True)]
+    axes.add_collection(PatchCollection(discs, facecolors=[findings.colour(circle) for circle in circles]))
+    for (x, y), (words, size) in zip(places, captions(findings), strict=True):
+        points = 0.95 * size / MAP_WIDTH * inches * 72
+        axes.text(x, y, "\n".join(words), size=points, color="white", ha="center", va="center")
+    keys = [Patch(color=colour, label=plain(genre)) for genre, colour in findings.legend.items()]
+    axes.legend(handles=keys, loc="lower center", ncols=len(keys), handlelength=0.8, columnspacing=1)
+    return figure
+
+
+def _heat_map(findings: Findings) -> Figure:
+    order = leaves_list(linkage(findings.similarity, "average"))
+    cards, named = [findings.cards[place] for place in order], len(order) <= MOST_NAMED_ROWS
+    figure = Figure((12, min(8, 4 + len(order) / 8)))
+    left = 0.26 if named else 0.18
+    strip = figure.add_axes((left - 0.018, 0.06, 0.013, 0.92))
+    strip.imshow([[to_rgb(findings.colour(card))] for card in cards], aspect="auto", interpolation="nearest")
+    axes = figure.add_axes((left, 0.06, 0.62, 0.92))
+    table = findings.similarity[np.ix_(order, order)]
+    image = axes.imshow(table, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto", interpolation="nearest")
+    figure.colorbar(image, figure.add_axes((left + 0.64, 0.3, 0.012, 0.44)), label="cosine between centroids")
+    shown = range(0, len(cards), 1 if named else -(-len(cards) // 30))
+    numbers = [str(cards[place]["community"]) for place in shown]
+    names = [f"{first_title(card)[:42]}  {card['community']}" for card in cards] if named else numbers
+    strip.set_yticks(shown, names, size=8 if len(shown) < 50 else 7)
+    axes.set_xticks(shown, numbers, size=7 if len(shown) < 50 else 6)
+    strip.set_xticks([])
+    axes.set_yticks([])
+    for part in (strip, axes):
+        part.spines[:].set_visible(False)
+        part.tick_params(length=0)
+    return figure
+
+
+def _sweep(sweep: pd.DataFrame, chosen: int | None) -> Figure:
+    figure = Figure((6, 4))
+    counts, shares = figure.subplots(2, sharex=True)
+    figure.subplots_adjust(0.1, 0.12, 0.98, 0.92, hspace=0.3)
+    colours = [PALETTE[1] if k == chosen else PALETTE[0] for k in sweep["k"]]
+    counts.bar_label(counts.bar(sweep["k"], sweep["communities"], color=colours), size=8)
+    counts.set(title="Communities", yticks=[], ymargin=0.15)
+    shares.plot(sweep["k"], sweep["coverage"], "o-", ms=4, color=PALETTE[0], label="in any")
+    shares.plot(sweep["k"], sweep["largestShare"], "o-", ms=4, color=PALETTE[3], label="in the largest")
+    shares.set(title="Share of users", xlabel="clique size k", xticks=sweep["k"], ylim=(-0.03, 1.06))
+    shares.yaxis.set_major_formatter(PercentFormatter(1))
+    shares.legend()
+    return figure
+
+
+def _silhouettes(found: Clusterings) -> Figure:
+    figure = Figure((6, 4))
+    axes = figure.add_axes((0.11, 0.12, 0.87, 0.84), xlabel="clusters", ylabel="silhouette")
+    for (method, scores), colour in zip(found.silhouettes.items(), PALETTE, strict=False):
+        axes.plot(list(scores), list(scores.values()), "o-", ms=4, color=colour, label=method)
+    axes.axvline(found.count, color=GREY, linestyle=":", zorder=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend()
+    return figure
+
+
+def _scatter(found: Clusterings) -> Figure:
+    centred = found.points - found.points.mean(axis=0)
+    # The two main directions. A lone feature is spread out by a second that is only noise.
+    flat = centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
+    across, up = (*flat.T, np.random.default_rng(0).random(len(flat)))[:2]
+    colours = np.array([*map(to_rgb, PALETTE), *colormaps["tab20b"](range(20))[:, :3]])
+    figure = Figure((12, 5.6))
+    figure.subplots_adjust(0.01, 0.01, 0.99, 0.94, 0.06, 0.16)
+    for axes, (method, labels) in zip(figure.subplots(2, 4).flat, found.labels.items(), strict=False):
+        axes.scatter(across, up, 7, colours[labels % len(colours)], alpha=0.75, linewidths=0, rasterized=True)
+        axes.set_title(f"{method}: {labels.max() + 1}")
+        axes.set_axis_off()
+    return figure
+
+
+def _comparison(found: Clusterings) -> Figure:
+    table = found.table
+    figure = Figure((12, 4.6))
+    figure.subplots_adjust(0.15, 0.02, 0.99, 0.93, 0.08, 0.22)
+    panels = figure.subplots(2, 4)
+    for axes, (measure, title) in zip(panels.flat, MEASURES.items(), strict=True):
+        values = table[measure]
+        best = values.min() if title.endswith("↓") else values.max()
+        colours = np.where(values == best, PALETTE[1], PALETTE[0])
+        bars = axes.barh(range(len(table)), values.fillna(0), color=colours)
+        axes.bar_label(
+            bars, ["" if np.isnan(v) else f"{v:.{3 if v < 10 else 0}f}" for v in values], padding=3
+        )
+        axes.set(title=title, xticks=[], yticks=[], xmargin=0.24, ylim=(len(table) - 0.4, -0.6))
+        axes.spines["bottom"].set_visible(False)
+    for axes in panels[:, 0]:
+        axes.set_yticks(range(len(table)), table["method"] + " (" + table["clusters"].astype(str) + ")")
+    panels[0, 0].axvline(found.popular_ndcg, color=_INK, linestyle=":", linewidth=1)
+    return figure

@@ -1,0 +1,79 @@
+import json
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+from graphrec.errors import RefusedError
+from tests.town import GENRES, taste_of
+
+HOSTILE = "$\\frac{$ </script><img src=x onerror=alert(1)> \x07 千"
+PLOTS = ["map", "similarity", "sweep", "silhouette", "scatter", "comparison"]
+
+
+@pytest.fixture(scope="module")
+def graph(town):
+    town.query("MATCH (m:Movie) SET m.title = $text + m.movieId", {"text": HOSTILE}, write=True)
+    town.build_similarity(neighbours=8)
+    town.communities(k=5, name="<i>five</i>")
+    return town
+
+
+@pytest.fixture(scope="module")
+def files(graph, tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "town.html"
+    graph.command("report --plots svg", path)
+    return path
+
+
+def test_the_map_is_plain_data_with_true_overlaps(graph):
+    found, members = graph.community_map(), graph.grouping()["members"].map(set)
+    assert json.loads(json.dumps(found)) == found
+    assert [circle["size"] for circle in found["communities"]] == members.map(len).tolist()
+    shared = {(a + 1, b + 1): len(members[a] & members[b]) for a, b in combinations(members.index, 2)}
+    drawn = {(overlap["source"], overlap["target"]): overlap["shared"] for overlap in found["overlaps"]}
+    assert drawn
+    assert drawn == {pair: count for pair, count in shared.items() if count}
+
+
+def test_a_card_describes_its_members(graph):
+    card, members = graph.community_card(1), graph.grouping()["members"][0]
+    assert json.loads(json.dumps(card)) == card == graph.community_cards()[0]
+    assert card["genre"] == card["genres"][0]["name"] == GENRES[taste_of(members[0])]
+    assert card["demographics"]["medianAge"] == (18, 35, 56)[taste_of(members[0])]
+    fans = graph.value(
+        "MATCH (u)-[r:RATED]->(:Movie {movieId: $id}) WHERE r.rating >= 4 AND u.userId IN $ids RETURN count(*)",
+        id=card["favourites"][0]["movieId"],
+        ids=members,
+    )
+    assert card["favourites"][0]["share"] == pytest.approx(fans / len(members), abs=1e-4)
+
+
+def test_every_plot_is_a_well_formed_file(files):
+    for name in PLOTS:
+        assert ElementTree.parse(files.parent / "town-plots" / f"{name}.svg").getroot().tag.endswith("svg")
+
+
+def test_the_page_stands_alone_and_titles_stay_text(graph, files, page):
+    page.goto(files.as_uri())
+    count = len(graph.grouping())
+    assert page.locator("#map circle").count() == page.locator(".cards .card").count() == count
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
+    assert "<i>five</i>" in page.locator("header").inner_text()
+    page.locator("#map a").nth(2).click()
+    assert page.locator("#chosen h3").text_content() == graph.community_card(3)["label"]
+    page.locator("#search").fill("western")
+    assert 0 < page.locator(".cards .card:visible").count() < count
+    assert [url for url in page.requests_made if not url.startswith("data:")] == [files.as_uri()]
+
+
+def test_only_an_earlier_report_is_replaced(graph, files):
+    notes = files.with_name("notes.html")
+    notes.write_text("mine")
+    with pytest.raises(RefusedError, match="--overwrite"):
+        graph.report(notes)
+    assert notes.read_text() == "mine"
+    graph.clusters(genres="Horror", count=1, name="one")
+    graph.report(files, grouping="one")
+    assert "mean ratings of Horror" in files.read_text("utf-8")
+    assert (files.parent / "town-plots" / "scatter.png").read_bytes().startswith(b"\x89PNG")
