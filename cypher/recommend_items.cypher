@@ -21,9 +21,8 @@ WITH part.build AS build, part.mix / sqrt(CASE size(history) WHEN 0 THEN 1 ELSE 
      + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
      + coalesce($options.except, []) AS skip
 
-// First hop: the weightiest ratings. Second hop: what those movies suggest or, where nobody else has rated one,
-// what it resembles.
-CALL (build, contentBuild, mix, user, history) {
+// First hop: the weightiest ratings.
+CALL (contentBuild, mix, user, history) {
   WITH COLLECT { UNWIND history AS rating RETURN rating ORDER BY rating.time DESC } AS newestFirst
   UNWIND range(0, size(newestFirst) - 1) AS place
   WITH newestFirst[place].time AS time, min(place) AS age, collect(newestFirst[place]) AS ratings
@@ -31,26 +30,31 @@ CALL (build, contentBuild, mix, user, history) {
   WITH rating, CASE WHEN rating.stars < 10 / 3.0 THEN (rating.stars - 2) / 2.0 ELSE rating.stars / 5.0 END
                * CASE WHEN $options.recent THEN (1 + age / 3.0) ^ -0.75 ELSE 1 END AS weight
   ORDER BY abs(weight) DESC, rating.time DESC, rating.movie.movieId
-  LIMIT 200
+  LIMIT 500
   WITH rating.movie AS source, weight, rating.stars >= 4 AS liked
   WITH source, weight, liked, CASE WHEN contentBuild IS NULL OR COUNT { (source)<-[:RATED]-() } > 9 THEN false
          ELSE NOT EXISTS { (source)<-[:RATED]-(other) WHERE user IS NULL OR other <> user } END AS alone
-  WITH collect(CASE WHEN NOT alone THEN [source, weight, liked] END) AS byAudience,
-       collect(CASE WHEN alone THEN [source, 10 * mix * weight, liked] END) AS byContent
-  CALL (build, contentBuild, byAudience, byContent) {
-    UNWIND byAudience AS hop
-    WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
-    MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
-    RETURN source, liked, movie, weight * edge.weight AS share, '' AS how
-    UNION ALL
-    UNWIND byContent AS hop
-    WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
-    MATCH (source)-[edge:RESEMBLES {graphrecBuild: contentBuild}]->(movie)
-    RETURN source, liked, movie, weight * edge.score AS share, ' (by content)' AS how
-  }
-  WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share, how] END) AS paths
+  RETURN collect(CASE WHEN NOT alone THEN [source, weight, liked] END) AS byAudience,
+         collect(CASE WHEN alone THEN [source, 10 * mix * weight, liked] END) AS byContent
+}
+
+// Second hop: what those movies suggest or, where nobody else has rated one, what it resembles.
+CALL (build, byAudience) {
+  UNWIND byAudience AS hop
+  WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
+  MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
+  WITH source, liked, movie, weight * edge.weight AS share
+  WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share] END) AS paths
   RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
 }
+CALL (contentBuild, byContent) {
+  UNWIND byContent AS hop
+  WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
+  MATCH (source)-[edge:RESEMBLES {graphrecBuild: contentBuild}]->(movie)
+  RETURN collect([movie, weight * edge.score, CASE WHEN liked THEN [[source, weight * edge.score, ' (by content)']] END]) AS resembled,
+         collect(CASE WHEN weight < 0 THEN movie END) AS alsoSunk
+}
+WITH mix, skip, reached + resembled AS reached, sunk + alsoSunk AS sunk
 
 // Of the movies that no path reaches, only the most popular can make the list.
 CALL (reached, sunk, skip) {
@@ -64,7 +68,7 @@ CALL (reached, sunk, skip) {
   ORDER BY movie.graphrecPrior DESC, movie.movieId
   LIMIT toInteger($n)
 }
-WITH mix, skip, movie, sum(personal) AS personal, head(collect(paths)) AS paths
+WITH mix, skip, movie, sum(personal) AS personal, collect(paths) AS paths
 WITH skip, movie, paths, movie.movieId AS movieId,
      (personal + mix * movie.graphrecPrior) * (movie.graphrecPrior + 0.01) ^ -coalesce($options.obscurity, 0) AS score
 WHERE score IS NOT NULL AND NOT movieId IN skip AND ($options.only IS NULL OR movieId IN $options.only)
@@ -73,8 +77,9 @@ ORDER BY score DESC, movieId
 LIMIT toInteger($n)
 
 WITH movie, movieId, score, COLLECT {
-  UNWIND paths AS path
-  WITH path[0] AS source, path[1] AS share, path[2] AS how
+  UNWIND paths AS some
+  UNWIND some AS path
+  WITH path[0] AS source, path[1] AS share, coalesce(path[2], '') AS how
   RETURN coalesce(source.title, 'movie ' + source.movieId) + how ORDER BY share DESC, source.movieId LIMIT 3
 } AS liked
 RETURN movieId, movie.title AS title, movie.year AS year, score,

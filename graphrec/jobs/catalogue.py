@@ -23,7 +23,7 @@ def load_catalogue(job: Job, catalogue: Catalogue, *, add_movies: bool) -> dict[
     matches = match_movies(known, catalogue.movies)
     # A film that was added under the catalogue's own id needs no matching.
     matches |= {movie_id: movie_id for movie_id in set(known["movieId"]) & set(catalogue.movies["movieId"])}
-    new = sorted(set(catalogue.movies["movieId"]) - set(matches.values())) if add_movies else []
+    new = _new_films(known, catalogue.movies, matches) if add_movies else []
     links = pd.DataFrame(
         [*matches.items(), *zip(new, new, strict=True)], columns=["ours", "movieId"], dtype="str"
     )
@@ -47,6 +47,17 @@ def load_catalogue(job: Job, catalogue: Catalogue, *, add_movies: bool) -> dict[
         "credits": Counts(len(missing), 0, len(credits) - len(missing)),
         "keywords": keywords,
     }
+
+
+def _new_films(known: pd.DataFrame, films: pd.DataFrame, matches: dict[str, str]) -> list[str]:
+    """The films that the graph lacks.
+
+    Some of MovieLens's links are out of date. A namesake of a movie whose link leads nowhere is too doubtful
+    to enrich it, but adding it would likely list one film twice.
+    """
+    films = films[~films["movieId"].isin(list(matches.values()))]
+    unmatched = known[~known["movieId"].isin(list(matches))].drop(columns=["imdbId", "tmdbId"])
+    return sorted(set(films["movieId"]) - set(match_movies(unmatched, films).values()))
 
 
 def _missing_credits(credits: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:

@@ -79,7 +79,7 @@ def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
         )
         foreign = """MATCH (user:User {userId: $userId})
             WHERE user.graphrecEntered IS NULL
-               OR EXISTS { (user)-[edge]-() WHERE edge.graphrecEntered IS NULL AND edge.graphrecBuild IS NULL }
+               OR EXISTS { (user)-[edge]-() WHERE coalesce(edge.graphrecEntered, edge.graphrecBuild) IS NULL }
             RETURN 1"""
         if adopted and transaction.run(foreign, userId=user_id).value():
             raise RefusedError(

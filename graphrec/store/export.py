@@ -40,7 +40,7 @@ def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
         movies.fromlist(list(map(movie_codes.__getitem__, movie_ids)))
         stars.fromlist(user_stars)
         times.fromlist(user_times)
-    user_table = _table(users, userId="str", age="Int64", gender="str", occupation="str")
+    user_table = typed_table(users, userId="str", age="Int64", gender="str", occupation="str")
     seconds = np.asarray(times)
     ratings = {
         "userId": pd.Categorical.from_codes(np.repeat(np.arange(len(users)), lengths), user_table["userId"]),
@@ -66,7 +66,7 @@ def export_users(database: Database) -> pd.DataFrame:
         WITH user ORDER BY user.userId
         RETURN collect([user.userId, toIntegerOrNull(user.age), user.gender, user.occupation])"""
     )
-    return _table(rows, userId="str", age="Int64", gender="str", occupation="str")
+    return typed_table(rows, userId="str", age="Int64", gender="str", occupation="str")
 
 
 def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
@@ -81,7 +81,7 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
     )
     for row in rows:
         row[-1].sort()
-    return _table(
+    return typed_table(
         rows,
         **{"movieId": "str", "title": "str", "year": "Int64", "otherTitles": "object", "imdbId": "str"},
         **{"tmdbId": "str", "popularity": "float64", "sameAs": "str", "genres": "object"},
@@ -125,5 +125,5 @@ def export_edges(
     return csr_array(entries, shape=(len(source_ids), len(target_ids)))
 
 
-def _table(rows: list[list], **types: str) -> pd.DataFrame:
+def typed_table(rows: list, **types: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
