@@ -9,6 +9,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "NotFoundError",
+    "NotReadyError",
     "RefusedError",
     "ServerError",
 ]
@@ -32,3 +33,7 @@ class RefusedError(GraphrecError):
 
 class ServerError(GraphrecError):
     """Neo4j cannot be started, reached or used."""
+
+
+class NotReadyError(GraphrecError):
+    """A serving graph is building something that the call needs. The same call will work later."""

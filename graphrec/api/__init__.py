@@ -2,6 +2,7 @@
 
 from graphrec.api.administration import Administration
 from graphrec.api.backups import Backups
+from graphrec.api.browsing import Browsing
 from graphrec.api.building import Building
 from graphrec.api.cliques import edge_communities, k_clique_communities, maximal_cliques
 from graphrec.api.clustering import Clustering
@@ -12,10 +13,12 @@ from graphrec.api.evaluating import Evaluating
 from graphrec.api.exporting import Exporting
 from graphrec.api.loading import Loading
 from graphrec.api.network import Network
+from graphrec.api.personal import Personal
 from graphrec.api.querying import Querying
 from graphrec.api.recommending import Recommending
 from graphrec.api.reporting import Reporting
 from graphrec.api.reproducing import reproduce
+from graphrec.api.serving import Serving
 from graphrec.jobs.dask_runner import dask_scheduler
 
 __all__ = [
@@ -31,6 +34,7 @@ __all__ = [
 class Graph(
     Administration,
     Backups,
+    Browsing,
     Building,
     Clustering,
     Communities,
@@ -40,9 +44,11 @@ class Graph(
     Exporting,
     Loading,
     Network,
+    Personal,
     Querying,
     Recommending,
     Reporting,
+    Serving,
 ):
     """One graph in Neo4j.
 

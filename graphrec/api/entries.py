@@ -79,5 +79,6 @@ class Entries(Titles):
         return movies
 
     def _is_adopted(self) -> bool:
-        state = self._reader.state
+        # A read fails at once if Neo4j is down, where the write that follows would retry for seconds.
+        state = self._reader.refresh()
         return (state if state.claimed else claim(self._reader.database, adopt=self._adopt)).adopted

@@ -1,0 +1,1 @@
+"""The page and the HTTP API: parse, call the Python API, render."""

@@ -1,0 +1,47 @@
+"""Who may call the server. The rules are checked before anything listens."""
+
+import ipaddress
+import re
+from dataclasses import dataclass, field
+
+from graphrec.errors import InputError, RefusedError
+
+SHORTEST_TOKEN = 16
+_MAKE_ONE = (
+    'Set GRAPHREC_TOKEN, for example to the output of: python -c "import secrets; print(secrets.token_hex())"'
+)
+
+
+@dataclass(frozen=True)
+class Access:
+    """`host` is the address to listen on, and `names` are further names that requests may call it by."""
+
+    host: str = "127.0.0.1"
+    token: str | None = field(default=None, repr=False)
+    names: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in self.names:
+            if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*", name):
+                raise InputError(f'"{name}" is not a host name. Give it without a scheme, port or wildcard.')
+        if self.token is not None:
+            if not re.fullmatch(f"[!-~]{{{SHORTEST_TOKEN},}}", self.token):
+                raise InputError(
+                    f"A token has {SHORTEST_TOKEN} or more ASCII characters, and no spaces. {_MAKE_ONE}"
+                )
+        elif outside := [name for name in (self.host, *self.names) if not _is_loopback(name)]:
+            raise RefusedError(
+                f'Other machines could read and change ratings through "{outside[0]}", '
+                f"so it needs a token. {_MAKE_ONE}"
+            )
+
+    @property
+    def own_names(self) -> frozenset[str]:
+        return frozenset(name.lower() for name in ("localhost", "127.0.0.1", "::1", self.host, *self.names))
+
+
+def _is_loopback(name: str) -> bool:
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name.lower() == "localhost"

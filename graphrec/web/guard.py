@@ -1,0 +1,96 @@
+"""What every request passes first: the checks on Host, Origin, token and size."""
+
+import hmac
+import re
+
+from fastapi import Response
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from graphrec.web.access import Access
+from graphrec.web.problems import problem
+
+MAX_JSON_BYTES = 1_000_000
+MAX_UPLOAD_BYTES = 50_000_000
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
+_POLICY = (
+    b"default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"cross-origin-resource-policy", b"same-origin")]
+_FOR_DATA = [*_ALWAYS, (b"cache-control", b"no-store")]
+_FOR_PAGE = [
+    *_ALWAYS,
+    (b"cache-control", b"no-cache"),
+    (b"content-security-policy", _POLICY),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._names = access.own_names
+        self._token = access.token.encode() if access.token else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        # Routes see the path still escaped, so that an id may hold a slash.
+        path = scope["path"] = scope["raw_path"].decode("latin-1")
+        is_page = path == "/" or path.startswith("/static/")
+        limit = (
+            MAX_UPLOAD_BYTES if path.endswith("/imports") and scope["method"] == "POST" else MAX_JSON_BYTES
+        )
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *(_FOR_PAGE if is_page else _FOR_DATA)]
+            await send(message)
+
+        answer = self._refusal(scope, is_page, limit) or self._app
+        await answer(scope, _limited(receive, limit), send_with_headers)
+
+    def _refusal(self, scope: Scope, is_page: bool, limit: int) -> Response | None:
+        headers = dict(scope["headers"])
+        host = headers.get(b"host", b"").lower()
+        if not self._is_own(host.decode("latin-1"), scope):
+            return problem(403, "This server is not known by that Host. `serve --allow-host` adds a name.")
+        origin = headers.get(b"origin")
+        is_foreign = origin is not None and origin.lower() not in (b"http://" + host, b"https://" + host)
+        # A browser sends no Origin for an image or a link. Another site may link to the page, and no more.
+        is_embedded = headers.get(b"sec-fetch-site", b"none") not in (b"none", b"same-origin")
+        if is_foreign or (is_embedded and not is_page):
+            return problem(403, "Pages from other origins may not use this server.")
+        if self._token and not is_page:
+            scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
+            if scheme.lower() != b"bearer" or not hmac.compare_digest(given.strip(), self._token):
+                return problem(401, "Send the server's token in the header `Authorization: Bearer TOKEN`.")
+        if int(headers.get(b"content-length", 0)) > limit:
+            return problem(413, _too_large(limit))
+        return None
+
+    def _is_own(self, host: str, scope: Scope) -> bool:
+        """The address that a request arrived at counts too, for a server that listens on all of them."""
+        parts = _HOST.fullmatch(host)
+        name = parts and (parts[1] or parts[2])
+        return name is not None and (name in self._names or name == (scope.get("server") or [None])[0])
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    """A chunked body states no length, so it is counted as it arrives."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise HTTPException(413, _too_large(limit))
+        return message
+
+    return counting
+
+
+def _too_large(limit: int) -> str:
+    return f"The request is over the limit of {limit // 1_000_000} MB."

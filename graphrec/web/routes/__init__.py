@@ -1,0 +1,1 @@
+"""The endpoints under /api, one module for each kind of thing."""

@@ -1,0 +1,15 @@
+"""Whether the server can do its work."""
+
+from fastapi import APIRouter, Request, Response
+
+from graphrec.web import shapes
+from graphrec.web.backend import answer
+
+router = APIRouter(tags=["health"])
+PATIENCE_SECONDS = 3
+
+
+@router.get("/health", response_model=shapes.Health)
+async def health(request: Request) -> Response:
+    """200 while Neo4j answers, and 503 while it does not."""
+    return await answer(request, lambda graph: graph.ping() or {"status": "ok"}, PATIENCE_SECONDS)

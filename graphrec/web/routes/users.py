@@ -1,0 +1,93 @@
+"""What a user enters, imports and deletes."""
+
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from graphrec.api import Graph
+from graphrec.errors import InputError, LimitError
+from graphrec.web import shapes
+from graphrec.web.backend import answer, carry_out, rows_of
+from graphrec.web.parameters import MOST_ROWS, MOVIE, USER, Count, MovieId, NewRating, UserId, by_id
+
+router = APIRouter(prefix=USER, tags=["users"])
+Mark = Literal["watched", "wants", "dismissed"]
+IMPORT_SECONDS = 300
+_FILE = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+
+@router.get("/history", response_model=list[shapes.Entry])
+async def history(
+    request: Request, user: UserId, n: Count = 100, offset: Annotated[int, Query(ge=0, le=10**9)] = 0
+) -> Response:
+    """What a user rated, watched, wants and dismissed, newest first."""
+    return await answer(
+        request, lambda graph: graph.with_genres(graph.history_rows(user)[offset : offset + n])
+    )
+
+
+@router.put(f"/ratings/{MOVIE}", status_code=204)
+async def rate(request: Request, user: UserId, movie: MovieId, given: NewRating) -> Response:
+    """Store a rating, creating the user if need be. The next list shows it."""
+    return await carry_out(request, lambda graph: graph.rate(user, by_id(movie), given.rating))
+
+
+@router.delete(f"/ratings/{MOVIE}", status_code=204)
+async def unrate(request: Request, user: UserId, movie: MovieId) -> Response:
+    """Delete a rating. Loading its data set again does not bring it back."""
+    return await carry_out(request, lambda graph: graph.unrate(user, by_id(movie)))
+
+
+@router.put(f"/marks/{{kind}}/{MOVIE}", status_code=204)
+async def mark(request: Request, user: UserId, kind: Mark, movie: MovieId) -> Response:
+    """Keep a movie out of the user's lists, or with `wants` put it on their watchlist."""
+    return await carry_out(request, lambda graph: graph.mark(user, by_id(movie), kind))
+
+
+@router.delete(f"/marks/{{kind}}/{MOVIE}", status_code=204)
+async def unmark(request: Request, user: UserId, kind: Mark, movie: MovieId) -> Response:
+    """Take a mark back."""
+    return await carry_out(request, lambda graph: graph.unmark(user, by_id(movie), kind))
+
+
+@router.delete("", status_code=204)
+async def delete_user(request: Request, user: UserId) -> Response:
+    """Delete a user with their ratings, lists and tags."""
+    return await carry_out(request, lambda graph: graph.delete_user(user))
+
+
+@router.post("/imports", response_model=shapes.Import, openapi_extra={"requestBody": _FILE})
+async def import_history(
+    request: Request,
+    user: UserId,
+    filename: Annotated[str, Query(min_length=1, max_length=255, examples=["ratings.csv"])],
+) -> Response:
+    """Add a Letterboxd, IMDb or MovieLens.org export, a zip or CSV file, to a user's history.
+
+    The file's name is needed because Letterboxd's watched.csv and watchlist.csv differ in nothing else.
+    """
+    content = await request.body()
+    return await answer(request, lambda graph: _imported(graph, user, filename, content), IMPORT_SECONDS)
+
+
+def _imported(graph: Graph, user: str, filename: str, content: bytes) -> dict[str, Any]:
+    with TemporaryDirectory(prefix="graphrec-upload-") as folder:
+        file = Path(folder, re.sub(r"[^A-Za-z0-9.()-]", "_", filename)[-200:].strip(".") or "export")
+        file.write_bytes(content)
+        try:
+            report = graph.load_history(file, user=user)
+        except (InputError, LimitError) as error:
+            raise type(error)(str(error).replace(folder + os.sep, "")) from error
+    missed = report.loc[report["movieId"].isna(), ["title", "year", "reason"]]
+    return {
+        "matched": len(report) - len(missed),
+        "missedCount": len(missed),
+        "missed": rows_of(missed[:MOST_ROWS]),
+    }

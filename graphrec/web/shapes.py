@@ -1,0 +1,180 @@
+"""What responses hold, for the OpenAPI document."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Catalogue(BaseModel):
+    users: int
+    movies: int
+    ratings: int
+    genres: list[str]
+    firstYear: int | None
+    lastYear: int | None
+
+
+class Titled(BaseModel):
+    movieId: str
+    title: str | None
+    year: int | None
+
+
+class Movie(Titled):
+    genres: list[str]
+
+
+class MovieDetails(Movie):
+    otherTitles: list[str]
+    tags: list[str]
+    directors: list[str]
+    writers: list[str]
+    cast: list[str]
+    companies: list[str]
+    plot: str | None
+    runtime: float | None
+    ratings: int
+    meanRating: float | None
+    imdbId: str | None
+    imdbRating: float | None
+    imdbVotes: int | None
+    tmdbId: str | None
+    tmdbRating: float | None
+    tmdbVotes: int | None
+
+
+class SimilarMovie(Movie):
+    rank: int
+    score: float
+    because: str
+
+
+class Recommendation(Titled):
+    """`genres` and `stars` are there if `details` was asked for."""
+
+    userId: str | None
+    rank: int
+    score: float
+    because: str
+    genres: list[str] | None = None
+    stars: float | None = None
+
+
+class Entry(Movie):
+    kind: Literal["rated", "watched", "wants", "dismissed"]
+    rating: float | None
+    timestamp: int | None
+
+
+class SteppingStone(BaseModel):
+    kind: Literal["movie", "user", "community"]
+    id: str
+    name: str | None
+    stars: float | None
+    share: float
+
+
+class Outlook(BaseModel):
+    movieId: str
+    stars: float
+    paths: list[SteppingStone]
+
+
+class MissedFilm(BaseModel):
+    title: str | None
+    year: int | None
+    reason: str
+
+
+class Import(BaseModel):
+    """`missed` holds the first 1,000 of `missedCount`."""
+
+    matched: int
+    missedCount: int
+    missed: list[MissedFilm]
+
+
+class Community(BaseModel):
+    community: int
+    label: str
+    size: int
+
+
+class Membership(Community):
+    grouping: str
+    genre: str | None
+    membership: Literal["member", "closest"]
+
+
+class Circle(Community):
+    genre: str | None
+    x: float
+    y: float
+    radius: float
+
+
+class Overlap(BaseModel):
+    source: int
+    target: int
+    shared: int
+
+
+class CommunityMap(BaseModel):
+    grouping: str
+    total: int
+    coverage: float
+    width: float
+    height: float
+    communities: list[Circle]
+    overlaps: list[Overlap]
+
+
+class Centralities(BaseModel):
+    degree: float
+    closeness: float
+    betweenness: float
+
+
+class UserCentralities(Centralities):
+    userId: str
+
+
+class CommunityCentralities(Community, Centralities):
+    density: float | None
+    sampled: bool
+
+
+class CentralUser(UserCentralities):
+    sampled: bool
+
+
+class Share(BaseModel):
+    name: str
+    share: float
+
+
+class GenreShare(Share):
+    overall: float
+
+
+class Favourite(Movie):
+    share: float
+
+
+class Demographics(BaseModel):
+    medianAge: float | None
+    genders: list[Share]
+    occupations: list[Share]
+
+
+class CommunityCard(Community):
+    grouping: str
+    genre: str | None
+    favourites: list[Favourite]
+    genres: list[GenreShare]
+    demographics: Demographics
+    central: list[UserCentralities]

@@ -1,0 +1,72 @@
+// The map of communities, and the card of the chosen one.
+
+import { get } from "../api.js";
+import { chart, inksOf } from "../chart.js";
+import { h } from "../dom.js";
+import { shelf } from "../poster.js";
+import { load, notice } from "../states.js";
+import { entriesOf, userPath } from "../visitor.js";
+import { counted, percent } from "../words.js";
+
+export async function map({ id }) {
+  const [drawn, own] = await Promise.all([get("map"), entriesOf("rated").length ? get(`${userPath()}/communities`) : []]);
+  if (!drawn.total) {
+    return notice("No communities here", "Too few people share a taste. Try smaller cliques: `graphrec communities --k 4`.");
+  }
+  const panel = h("section", { class: "panel", "aria-label": "The chosen community" });
+  const drawing = chart(drawn, own.map((row) => row.community), choose);
+  const option = (c) => h("option", { value: c.community }, `${c.label} (${c.size})`);
+  const picker = h("select", { "aria-label": "Community", onchange: () => choose(+picker.value) }, drawn.communities.map(option));
+
+  function choose(number) {
+    picker.value = number;
+    history.replaceState(null, "", `#/map/${number}`);
+    for (const circle of drawing.querySelectorAll(".community")) {
+      circle.classList.toggle("chosen", +circle.dataset.community === number);
+    }
+    const membership = own.find((row) => row.community === number)?.membership;
+    load(panel, async () => card(await get(`communities/${number}`), membership));
+  }
+
+  choose(+id || own[0]?.community || 1);
+  const genres = new Map(drawn.communities.filter((c) => c.genre).map((c) => [c.genre, c]));
+  const invitation = [" ", h("a", { href: "#/welcome" }, "Rate a few films"), " to see where you are."];
+  return [
+    h(
+      "section",
+      { class: "heading" },
+      h("p", { class: "eyebrow" }, counted(drawn.total, "community", "communities")),
+      h("h1", {}, "A map of ", h("em", {}, "taste")),
+      h("p", { class: "lede" }, "Each circle is a crowd who love the same films. Lines join crowds that share members.", !own.length && invitation),
+    ),
+    h(
+      "div",
+      { class: "atlas" },
+      h("div", {}, drawing, h("ul", { class: "legend" }, [...genres].map(([genre, c]) => h("li", inksOf(c), genre)))),
+      h("div", {}, picker, panel),
+    ),
+  ];
+}
+
+function card(community, membership) {
+  const { medianAge, genders, occupations } = community.demographics;
+  const people = [
+    medianAge != null && `Typically aged ${Math.round(medianAge)}`,
+    ...[...genders.slice(0, 2), ...occupations.slice(0, 2)].map(
+      ({ name, share }) => `${percent(share)} ${{ F: "women", M: "men" }[name] ?? name}`,
+    ),
+  ].filter(Boolean);
+  const genre = ({ name, share, overall }) =>
+    h("li", { "--share": percent(share), "--overall": percent(overall) }, h("span", {}, name), h("i"), h("small", {}, `${percent(share)} vs ${percent(overall)}`));
+  const yours = { member: "Your community", closest: "Closest to your taste" }[membership];
+  return [
+    h("p", { class: "eyebrow" }, yours && h("b", {}, `${yours} · `), counted(community.size, "member")),
+    h("h2", {}, community.label),
+    h("p", { class: "facts" }, people.join(" · ")),
+    community.favourites.length > 0 && [
+      h("h3", {}, "What sets them apart"),
+      shelf(community.favourites.slice(0, 8), (movie) => `${percent(movie.share)} like it`),
+    ],
+    community.genres.length > 0 && [h("h3", {}, "Genres, against everyone"), h("ul", { class: "bars" }, community.genres.map(genre))],
+  ];
+}

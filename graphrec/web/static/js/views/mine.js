@@ -1,0 +1,46 @@
+// What the visitor rated and marked, and the ways to bring in, move and delete it.
+
+import { h } from "../dom.js";
+import { shelf } from "../poster.js";
+import { notice, toast } from "../states.js";
+import { uploadBox } from "../upload.js";
+import { become, entriesOf, erase, isKnown, storedId } from "../visitor.js";
+
+const SHELVES = { wants: "Watchlist", rated: "Rated", watched: "Seen", dismissed: "Not for me" };
+const AT_FIRST = 24;
+
+export function mine({ go, message }) {
+  const shelves = Object.keys(SHELVES).map(section).filter(Boolean);
+  const start = h("a", { class: "button primary", href: "#/welcome" }, "Pick some films");
+  return [
+    h("section", { class: "heading" }, h("h1", {}, "My ", h("em", {}, "films"))),
+    message,
+    shelves.length ? shelves : notice("Nothing here yet", "The films that you rate, save or dismiss are kept here.", start),
+    h(
+      "div",
+      { class: "keeping" },
+      h("section", {}, h("h3", {}, "Bring your history"), uploadBox((summary) => go("#/mine", summary))),
+      h("section", {}, h("h3", {}, "Your id"), identity(go)),
+    ),
+  ];
+}
+
+function section(kind) {
+  const movies = entriesOf(kind).reverse();
+  const drawn = (some) => shelf(some, (movie) => movie.rated && `★ ${movie.rated}`);
+  const first = drawn(movies.slice(0, AT_FIRST));
+  const all = h("button", { class: "link", onclick: () => (first.replaceWith(drawn(movies)), all.remove()) }, "Show all");
+  return movies.length > 0 && h("section", {}, h("h3", {}, `${SHELVES[kind]} · ${movies.length}`), first, movies.length > AT_FIRST && all);
+}
+
+function identity(go) {
+  const attempt = (work) => work.then(() => go("#/"), (problem) => toast(problem.message));
+  const field = h("input", { required: true, placeholder: "Another user's id", "aria-label": "User id" });
+  const onsubmit = (event) => (event.preventDefault(), attempt(become(field.value.trim())));
+  const remove = () => confirm(`Delete the user "${storedId()}" with every rating and list? This cannot be undone.`) && attempt(erase());
+  return [
+    isKnown() && h("p", { class: "facts" }, "Your films are kept under ", h("code", {}, storedId()), ". Note it down to carry on in another browser, or to switch back."),
+    h("form", { class: "inline", onsubmit }, field, h("button", { class: "button" }, "Switch")),
+    isKnown() && h("button", { class: "link wrong", onclick: remove }, "Delete all my data"),
+  ];
+}
