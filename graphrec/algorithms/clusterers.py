@@ -76,7 +76,11 @@ def _mean_shift(points: NDArray, counts: Sequence[int], seed: int) -> Tries:
     distances = np.sort(euclidean_distances(points), axis=1)
     for share in (0.2, 0.1, 0.05, 0.02):
         bandwidth = max(distances[:, int(share * len(points))].mean(), 1e-3 * distances.max())
-        yield cluster.MeanShift(bandwidth=bandwidth, seeds=starts, max_iter=30).fit_predict(points)
+        labels = cluster.MeanShift(bandwidth=bandwidth, seeds=starts, max_iter=30).fit_predict(points)
+        yield labels
+        if labels.max() + 1 >= max(counts):
+            # A narrower bandwidth only finds more.
+            return
 
 
 def _affinity(points: NDArray, counts: Sequence[int], seed: int) -> Tries:

@@ -28,14 +28,25 @@ def circle_layout(sizes: NDArray, similarity: NDArray, seed: int = 0) -> tuple[N
     evenly = (places.argsort(axis=0).argsort(axis=0) + 0.5) / len(sizes)
     places = (0.55 * evenly + 0.45 * places / np.maximum(np.ptp(places, axis=0), 1e-9)) * [ASPECT, 1]
     places *= 0.9 / np.sqrt(ASPECT)
+    return _in_box(_apart(places, radii, room), radii)
+
+
+def _apart(places: NDArray, radii: NDArray, room: NDArray) -> NDArray:
+    """Pushes crowded circles apart, the smaller giving way, inside walls that slowly yield."""
+    gives_way = radii**2 / (radii[:, None] ** 2 + radii**2)
+    places = places - (places.min(axis=0) + places.max(axis=0)) / 2
+    walls = np.array([ASPECT, 1]) * max(0.5 / np.sqrt(ASPECT), radii.max())
     for _ in range(_MOST_ROUNDS):
+        places = places.clip(radii[:, None] - walls, walls - radii[:, None])
         crowding = np.maximum(room / _gaps(places) - 1, 0)
-        if crowding.max() < 0.02:
+        if crowding.max() < 0.05:
             break
-        places += 0.5 * _moves(places, crowding)
-    return _in_box(
-        places * max(1, ((radii[:, None] + radii - np.diag(2 * radii)) / _gaps(places)).max()), radii
-    )
+        places += (
+            _moves(places, crowding * gives_way) / np.sqrt(np.maximum((crowding > 0).sum(axis=1), 1))[:, None]
+        )
+        walls *= 1.001
+    # Whatever still touches is parted by spreading the whole map.
+    return places * max(1, ((radii[:, None] + radii - np.diag(2 * radii)) / _gaps(places)).max())
 
 
 def _distances(similarity: NDArray, room: NDArray) -> NDArray:

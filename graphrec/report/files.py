@@ -15,9 +15,7 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not overwrite:
         with path.open("rb") as file:
             if file.read(len(OPENING)) not in (b"", OPENING.encode()):
-                raise RefusedError(
-                    f"{path} is not a graphrec report. Choose another name, or add --overwrite."
-                )
+                raise RefusedError(f"{path} is not a graphrec report. Rename it, or add --overwrite.")
 
 
 def write_report(findings: Findings, path: Path, plots: str | None) -> dict[str, Path]:

@@ -42,7 +42,8 @@ def test_a_card_describes_its_members(graph):
     assert card["genre"] == card["genres"][0]["name"] == GENRES[taste_of(members[0])]
     assert card["demographics"]["medianAge"] == (18, 35, 56)[taste_of(members[0])]
     fans = graph.value(
-        "MATCH (u)-[r:RATED]->(:Movie {movieId: $id}) WHERE r.rating >= 4 AND u.userId IN $ids RETURN count(*)",
+        """MATCH (u)-[r:RATED]->(:Movie {movieId: $id}) WHERE r.rating >= 4 AND u.userId IN $ids
+        RETURN count(*)""",
         id=card["favourites"][0]["movieId"],
         ids=members,
     )

@@ -19,8 +19,11 @@ ORACLES = {
 def graph(town):
     town.build_similarity(neighbours=8)
     town.communities(k=5)
-    town.sna()
     return town
+
+
+def test_a_shipped_query_measures_what_it_lacks(graph):
+    assert len(graph.rows("query central-members --param community=1 --param n=3")) == 3
 
 
 def members_of(graph):
@@ -127,7 +130,8 @@ def test_an_adopted_graph_keeps_its_own_degree(graph):
     graph.query(
         """UNWIND range(1, 4) AS i CREATE (:Movie {movieId: toString(i), title: 'Film ' + i})
         WITH count(*) AS made UNWIND range(1, 6) AS i CREATE (u:User {userId: toString(i), degree: 'PhD'})
-        WITH u, i MATCH (m:Movie) WHERE (i + toInteger(m.movieId)) % 3 > 0 CREATE (u)-[:RATED {rating: 5}]->(m)""",
+        WITH u, i MATCH (m:Movie) WHERE (i + toInteger(m.movieId)) % 3 > 0
+        CREATE (u)-[:RATED {rating: 5}]->(m)""",
         write=True,
     )
     graph.command("--adopt clusters --count 2")
