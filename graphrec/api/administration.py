@@ -8,11 +8,8 @@ from graphrec.api.frames import frame
 from graphrec.api.session import Session
 from graphrec.errors import RefusedError
 from graphrec.server import local
-from graphrec.store.lock import job_lock
-from graphrec.store.lookups import count_entries
-from graphrec.store.ownership import is_foreign, refuse_foreign
+from graphrec.store.ownership import is_foreign
 from graphrec.store.queries import FOLDER
-from graphrec.store.reset import remove_data, remove_metadata
 from graphrec.store.state import State, count_contents
 
 
@@ -71,36 +68,10 @@ class Administration(Session):
             facts["server"] = "stopped"
         return frame([{"item": item, "value": value} for item, value in facts.items()], ["item", "value"])
 
-    def describe_reset(self) -> str | None:
-        """What `reset` would remove, or None if there is nothing."""
-        database, state = self._reader.database, self._reader.refresh()
-        if self._remote:
-            refuse_foreign(database)
-        counts = count_contents(database)
-        if not counts["nodes"]:
-            return None
-        entered = f"{count_entries(database):,} ratings and list entries that people made here"
-        if state.adopted and self._remote:
-            return f"graphrec's own additions to this adopted graph, including {entered}"
-        return (
-            f"{counts['users']:,} users, {counts['movies']:,} movies and {counts['ratings']:,} ratings, with "
-            f"everything built on them, including {entered}"
-        )
-
-    def reset(self) -> None:
-        """Empty the local graph. On another server, remove only what graphrec added."""
-        database = self._reader.database
-        if self._remote:
-            refuse_foreign(database)
-        with job_lock(database):
-            remove_data(database, self._reader.refresh(), everything=not self._remote)
-        remove_metadata(database)
-        self._reader.forget_state()
-
 
 def _describe_data(state: State) -> str:
-    if state.loading:
-        return f"the load of {state.loading} is incomplete; run it again"
+    if state.unfinished:
+        return state.unfinished
     return "adopted" if state.adopted else ", ".join(state.sources) or "none"
 
 

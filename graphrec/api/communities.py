@@ -8,7 +8,7 @@ import pandas as pd
 from graphrec.api.checks import check_choice
 from graphrec.api.cliques import COMMUNITY_COLUMNS, sweep_table
 from graphrec.api.frames import frame
-from graphrec.api.session import Session
+from graphrec.api.session import Session, from_one_build
 from graphrec.errors import InputError
 from graphrec.store.lookups import community_members, similarity_edges
 
@@ -51,6 +51,7 @@ class Communities(Session):
         with self._job_on_data() as job:
             return sweep_table(find_members(job, ks, on, method, engine))
 
+    @from_one_build
     def grouping(self, name: str | None = None) -> pd.DataFrame:
         """A stored grouping (by default, the latest `communities` run) with its exact members."""
         part = self._reader.grouping(name)
@@ -59,6 +60,7 @@ class Communities(Session):
         columns = (*COMMUNITY_COLUMNS[:-1], "genre", "members")
         return frame([row | {"members": members[row["community"]]} for row in rows], columns)
 
+    @from_one_build
     def similarity_graph(self, users: Iterable[str] | None = None) -> "nx.Graph":
         """The stored similarity edges among some users, or all, undirected, with their `score`."""
         import networkx as nx

@@ -7,6 +7,7 @@ import pandas as pd
 
 from graphrec.api.checks import Id, as_texts, check_choice, checked_stars, checked_user
 from graphrec.api.frames import frame
+from graphrec.api.session import from_one_build
 from graphrec.api.titles import Titles
 from graphrec.errors import NotFoundError
 from graphrec.jobs.stars import predict_stars
@@ -48,6 +49,7 @@ class Entries(Titles):
         erase_user(self._reader.database, user_id, adopted=self._is_adopted())
         self._reader.forget_state()
 
+    @from_one_build
     def predict(self, user: Id, titles: Id | Iterable[Id]) -> pd.DataFrame:
         """The stars that a user is expected to give to each movie."""
         user_id, movie_ids = checked_user(user), [self.find_movie(title) for title in as_texts(titles)]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
 import pandas as pd
@@ -18,6 +19,7 @@ from graphrec.api.checks import (
 )
 from graphrec.api.filters import Filtering, Filters
 from graphrec.api.frames import frame
+from graphrec.api.session import from_one_build
 from graphrec.errors import InputError, LimitError
 from graphrec.jobs.methods import METHODS
 from graphrec.jobs.methods.base import Method, Person
@@ -91,6 +93,7 @@ class Recommending(Filtering):
         )
         return frame(self._list(person, method, n, watchlist, choices, grouped), LIST_COLUMNS)
 
+    @from_one_build
     def recommend_all(
         self, *, method: str = "items", n: int = 10, **choices: Unpack[Choices]
     ) -> pd.DataFrame:
@@ -129,11 +132,12 @@ class Recommending(Filtering):
         self._serve(chosen.parts(person))
         options = self._options(filters, person.user_id if watchlist else None)
         options["except"] += list(person.ratings)
-        ask = chosen.grouped if grouped and isinstance(chosen, Content) else chosen.recommend
-        rows = ask(person, n, options)
+        make = chosen.grouped if grouped and isinstance(chosen, Content) else chosen.recommend
+        ask = partial(self._from_one_build, partial(make, person, n, options), ask=False)
+        rows = ask()
         if method == "items" and self._needs_content(person, rows):
             self._serve(["content"])
-            rows = ask(person, n, options)
+            rows = ask()
         if method == "items" and any(BY_CONTENT in row["because"] for row in rows):
             log.info(
                 'Nobody else has rated the movies marked "by content", so they lead to what they resemble.'

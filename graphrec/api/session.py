@@ -3,23 +3,27 @@
 import logging
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Self
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 from filelock import FileLock
 
+from graphrec.errors import NotReadyError, ServerError
 from graphrec.jobs.job import KINDS, Job, exclusive
 from graphrec.jobs.reader import Reader, empty_graph_error
 from graphrec.server.home import Home
 from graphrec.server.local import Running, find_running
-from graphrec.store.database import Address, Database
+from graphrec.store.database import Address, Database, Result
 from graphrec.store.guide import guide_html, guide_parameters
 from graphrec.store.lock import noting_a_wait
 from graphrec.store.ownership import is_foreign
 
 log = logging.getLogger("graphrec")
 FilePath = str | os.PathLike[str]
+Method = TypeVar("Method", bound=Callable[..., Any])
+MOST_READS = 12
 
 
 class Session:
@@ -65,7 +69,8 @@ class Session:
         if self._remote:
             return self._remote
         running = self._local_server()
-        return Address(running.uri, "neo4j", running.password, "neo4j")
+        advice = f"Delete {self._home.password_file}, and a new password is made. The graph is kept."
+        return Address(running.uri, "neo4j", running.password, "neo4j", advice)
 
     def _local_server(self) -> Running:
         if running := find_running(self._home):
@@ -101,6 +106,32 @@ class Session:
             raise empty_graph_error()
         return self._job()
 
+    def _from_one_build(self, read: Callable[[], Result], *, ask: bool = True) -> Result:
+        """Repeat a read of several queries until no rebuild has overtaken it.
+
+        Without `ask`, a quick read costs no further query: the grace period has kept its build whole.
+        """
+
+        def replacements(look: bool) -> int:
+            if (reader := self._open_reader) and look:
+                _ = reader.refresh() if ask else reader.state
+            return reader.replacements if reader else 0
+
+        for _ in range(MOST_READS):
+            before = replacements(look=False)
+            try:
+                result = read()
+            except ServerError:
+                raise
+            except Exception:
+                # A half-deleted build can fail in any way.
+                if replacements(look=True) == before:
+                    raise
+            else:
+                if replacements(look=True) == before:
+                    return result
+        raise NotReadyError("The graph was rebuilt again and again while this was read. Try again.")
+
     def _serve(self, parts: Sequence[str]) -> None:
         """Build those of these parts that are missing, and say once if one is stale."""
         state = self._reader.state
@@ -114,3 +145,13 @@ class Session:
             self._reported_stale.update(part.build for part in stale)
             names = ", ".join(part.name for part in stale)
             log.info("Built before the latest changes: %s. `graphrec build` brings them up to date.", names)
+
+
+def from_one_build(method: Method) -> Method:
+    """For a method of the API that only reads, and reads derived data in more than one query."""
+
+    @wraps(method)
+    def read(session: Session, *arguments: Any, **options: Any) -> Any:
+        return session._from_one_build(lambda: method(session, *arguments, **options))
+
+    return cast(Method, read)

@@ -1,5 +1,6 @@
 """What all commands share: the graph that they work on, messages, results and errors."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -21,6 +22,9 @@ class Group(click.Group):
     """The one place where an error becomes a message and an exit code."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A pipe on Windows, or an old locale, has an encoding that lacks the letters of many titles.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         logger = logging.getLogger("graphrec")
         handler = _Messages()
         logger.addHandler(handler)
@@ -33,6 +37,8 @@ class Group(click.Group):
             raise
         except OSError as error:
             raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror or error}") from error
+        except UnicodeEncodeError as error:
+            raise click.ClickException(f"{error.object[:80]!a} is not UTF-8 text.") from error
         except MemoryError as error:
             raise click.ClickException("This machine ran out of memory.") from error
         finally:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from graphrec.api import Graph
 
+_yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
 
 @click.command()
 @shows_result
@@ -76,7 +78,37 @@ def env(graph: Graph) -> None:
 
 
 @db.command()
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.argument("file")
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
+@shows_result
+@pass_graph
+def backup(graph: Graph, file: str, overwrite: bool) -> DataFrame:
+    """Save the whole graph in one file.
+
+    \b
+    Example:
+      graphrec db backup movies.graphrec
+    """
+    return graph.backup(file, overwrite=overwrite)
+
+
+@db.command()
+@click.argument("file")
+@_yes_option
+@shows_result
+@pass_graph
+def restore(graph: Graph, file: str, yes: bool) -> DataFrame:
+    """Replace the graph with a backup. Checks the file first, and asks if the graph holds data.
+
+    \b
+    Example:
+      graphrec db restore movies.graphrec
+    """
+    return graph.restore(file, replace=lambda loss: _confirm(loss, yes))
+
+
+@db.command()
+@_yes_option
 @pass_graph
 def reset(graph: Graph, yes: bool) -> None:
     """Empty the graph. In an adopted graph, remove only graphrec's additions.
@@ -89,10 +121,13 @@ def reset(graph: Graph, yes: bool) -> None:
     if loss is None:
         click.echo("The graph is already empty.", err=True)
         return
-    click.echo(f"This removes {loss}.", err=True)
-    if not yes:
-        click.confirm("Go on? (--yes skips this question)", abort=True, err=True)
+    _confirm(loss, yes)
     graph.reset()
+
+
+def _confirm(loss: str, yes: bool) -> bool:
+    click.echo(f"This removes {loss}.", err=True)
+    return yes or click.confirm("Go on? (--yes skips this question)", abort=True, err=True)
 
 
 COMMANDS = [status, db]

@@ -28,6 +28,9 @@ class Reader:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.forget_state()
+        self.replacements = 0
+        """How often a part that had been seen in service was found replaced."""
+        self._last_seen = State()
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
 
@@ -39,6 +42,8 @@ class Reader:
     def refresh(self) -> State:
         read_at, state = time.monotonic(), read_state(self.database)
         self._state = (read_at, state)
+        earlier, self._last_seen = self._last_seen, state
+        self.replacements += state.replaces(earlier)
         return state
 
     def forget_state(self) -> None:

@@ -11,7 +11,8 @@ import requests
 from filelock import FileLock
 from tqdm import tqdm
 
-from graphrec_loader.download import cache_folder, download
+from graphrec.errors import DownloadError
+from graphrec_loader.download import cache_folder, download, matches
 
 log = logging.getLogger("graphrec")
 DOWNLOAD_THREADS = 8
@@ -47,15 +48,29 @@ class Jars:
 
 def fetch_jars(release: Release) -> Jars:
     """Download whichever jars are missing, checking each against its pin."""
-    pins = release.pins.read_bytes()
-    jars = Jars(cache_folder() / f"neo4j-{hashlib.sha256(pins).hexdigest()[:12]}")
-    checksums = {path: checksum for checksum, path in map(str.split, pins.decode().splitlines())}
+    jars, checksums = _pinned(release)
     missing = {path: checksum for path, checksum in checksums.items() if not jars.path_of(path).exists()}
     if missing:
         jars.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(jars.folder / "fetch.lock"):
             _download(missing, jars)
     return jars
+
+
+def discard_damaged_jars(release: Release) -> bool:
+    """Returns whether any were. Checking them all is too slow for every start, so it follows a failed one."""
+    jars, checksums = _pinned(release)
+    files = {jars.path_of(path): checksum for path, checksum in checksums.items()}
+    damaged = [file for file, checksum in files.items() if file.exists() and not matches(file, checksum)]
+    for file in damaged:
+        file.unlink(missing_ok=True)
+    return bool(damaged)
+
+
+def _pinned(release: Release) -> tuple[Jars, dict[str, str]]:
+    pins = release.pins.read_bytes()
+    jars = Jars(cache_folder() / f"neo4j-{hashlib.sha256(pins).hexdigest()[:12]}")
+    return jars, {path: f"sha256:{checksum}" for checksum, path in map(str.split, pins.decode().splitlines())}
 
 
 def _download(checksums: dict[str, str], jars: Jars) -> None:
@@ -66,9 +81,13 @@ def _download(checksums: dict[str, str], jars: Jars) -> None:
     with requests.Session() as session, ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
 
         def fetch(path: str) -> Path:
-            checksum = f"sha256:{checksums[path]}"
-            return download(
-                f"{repository}/{path}", jars.path_of(path), checksum, session=session, progress=False
-            )
+            url, target = f"{repository}/{path}", jars.path_of(path)
+            try:
+                return download(url, target, checksums[path], session=session, progress=False)
+            except DownloadError as error:
+                raise DownloadError(
+                    f"{error}\nThe first start needs the network, or a mirror in GRAPHREC_MAVEN_URL. "
+                    "With NEO4J_URI set, graphrec uses that server and downloads none."
+                ) from error
 
         list(tqdm(pool.map(fetch, checksums), desc="Neo4j", total=len(checksums), unit="jar", disable=None))

@@ -5,13 +5,14 @@ import secrets
 import shutil
 import subprocess
 import time
+import zipfile
 
 from filelock import FileLock
 
 from graphrec.errors import ServerError
 from graphrec.server.browser import Guide, install_browser
 from graphrec.server.home import Home, Ports, Started, write_private
-from graphrec.server.jars import PINNED, Release, fetch_jars
+from graphrec.server.jars import PINNED, Release, discard_damaged_jars, fetch_jars
 from graphrec.server.java import cause_in, java_command, java_environment, run_admin_tool
 from graphrec.server.local import Running, find_running, home_argument, stop
 from graphrec.server.settings import server_settings
@@ -27,23 +28,33 @@ def start(home: Home, guide: Guide, release: Release = PINNED) -> Running:
     with FileLock(home.start_lock):
         if running := find_running(home):
             return running
-        stop(home)
-        finish_swap(home)
-        jars = fetch_jars(release)
-        log.info("Starting Neo4j in %s.", home.path)
-        previous = home.last_start()
-        ports = Ports.free(previous.ports if previous else None)
-        web_folder, browser_commands = install_browser(jars, guide, ports.http)
-        settings = [*server_settings(ports, browser_commands), *release.settings]
-        write_private(home.neo4j / "conf" / "neo4j.conf", "\n".join(settings) + "\n")
-        if not home.password_file.exists():
-            _set_password(home, release)
-        command = java_command(release, [str(web_folder), jars.class_path], release.main_class)
-        arguments = [home_argument(home), f"--config-dir={home.neo4j / 'conf'}", "--console-mode"]
-        process = _spawn(home, [*command, *arguments])
-        _wait_until_ready(home, process)
-        home.record_start(Started(process.pid, ports))
-        return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
+        try:
+            return _start_anew(home, guide, release)
+        except (ServerError, zipfile.BadZipFile) as error:
+            # Another program can take a port between our choosing it and the server's binding it.
+            if "already in use" not in str(error) and not discard_damaged_jars(release):
+                raise
+            return _start_anew(home, guide, release)
+
+
+def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
+    stop(home)
+    finish_swap(home)
+    jars = fetch_jars(release)
+    log.info("Starting Neo4j in %s.", home.path)
+    previous = home.last_start()
+    ports = Ports.free(previous.ports if previous else None)
+    web_folder, browser_commands = install_browser(jars, guide, ports.http)
+    settings = [*server_settings(ports, browser_commands), *release.settings]
+    write_private(home.neo4j / "conf" / "neo4j.conf", "\n".join(settings) + "\n")
+    if not home.password_file.exists():
+        _set_password(home, release)
+    command = java_command(release, [str(web_folder), jars.class_path], release.main_class)
+    arguments = [home_argument(home), f"--config-dir={home.neo4j / 'conf'}", "--console-mode"]
+    process = _spawn(home, [*command, *arguments])
+    _wait_until_ready(home, process)
+    home.record_start(Started(process.pid, ports))
+    return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
 
 
 def _set_password(home: Home, release: Release) -> None:
@@ -83,6 +94,8 @@ def _wait_until_ready(home: Home, process: subprocess.Popen[bytes]) -> None:
         if ended or time.monotonic() > deadline:
             process.kill()
             raise ServerError(
-                f"Neo4j did not start: {cause_in(output)}\nIts logs are in {home.console_log.parent}."
+                f"Neo4j did not start: {cause_in(output)}\nIts logs are in {home.console_log.parent}. "
+                "If the disk is full, make room. If the graph's files are damaged, "
+                "`graphrec db restore FILE` or `graphrec db reset` replaces them."
             )
         time.sleep(0.05)

@@ -1,6 +1,8 @@
 """Finds and stops the server of one home. Starting it is in `launch`, which is slower to import."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -29,10 +31,15 @@ def home_argument(home: Home) -> str:
     return f"--home-dir={home.neo4j}"
 
 
+def tool_argument(home: Home) -> str:
+    """The same for an admin tool that works on this home."""
+    return f"-Dgraphrec.home={home.neo4j}"
+
+
 def find_running(home: Home) -> Running | None:
     """The home's server, if its start was completed and it is still up."""
     started = home.last_start()
-    if not started or not _serves(started.pid, home):
+    if not started or home_argument(home) not in _arguments(started.pid):
         return None
     try:
         return Running(started.ports, home.password_file.read_text(encoding="utf-8").strip())
@@ -42,15 +49,21 @@ def find_running(home: Home) -> Running | None:
 
 def stop(home: Home) -> bool:
     """Stop the home's server, even one whose start was interrupted. Returns whether there was one."""
-    processes = [psutil.Process(pid) for pid in psutil.pids() if _serves(pid, home)]
+    marks, processes = {home_argument(home), tool_argument(home)}, []
+    for pid in psutil.pids():
+        with suppress(psutil.NoSuchProcess):
+            # Made first, so that psutil refuses the signal if the pid has been reused since.
+            process = psutil.Process(pid)
+            if marks.intersection(_arguments(pid)):
+                # On Windows this kills at once, and the next start recovers from the transaction log.
+                process.terminate()
+                processes.append(process)
     for process in processes:
-        process.terminate()
-    for process in processes:
-        _wait_for_exit(process)
+        wait_for_exit(process)
     return bool(processes)
 
 
-def _wait_for_exit(process: psutil.Process) -> None:
+def wait_for_exit(process: psutil.Process) -> None:
     for _ in range(STOP_SECONDS * 10):
         try:
             # In a container nothing may reap the process, so a zombie counts as gone.
@@ -65,8 +78,10 @@ def _wait_for_exit(process: psutil.Process) -> None:
     raise ServerError(f"Neo4j (process {process.pid}) has not stopped after {STOP_SECONDS} s.")
 
 
-def _serves(pid: int, home: Home) -> bool:
+def _arguments(pid: int) -> list[str]:
+    """The arguments of a Java process, and none for any other."""
     try:
-        return home_argument(home) in psutil.Process(pid).cmdline()
-    except (psutil.Error, ValueError):
-        return False
+        arguments = psutil.Process(pid).cmdline()
+    except (psutil.Error, OSError, OverflowError, ValueError):
+        return []
+    return arguments if arguments and Path(arguments[0]).stem == "java" else []

@@ -12,6 +12,8 @@ from graphrec.server.local import stop
 def staging_home(home: Home) -> Home:
     """An empty home on the same disk, in which to prepare a database."""
     staging = Home(home.neo4j / "staging")
+    # An importer outlives a killed command, and would write into the new folder.
+    stop(staging)
     shutil.rmtree(staging.path, ignore_errors=True)
     staging.create()
     (staging.neo4j / "conf" / "neo4j.conf").write_text("db.tx_log.preallocate=false\n")
@@ -33,6 +35,15 @@ def swap_in(home: Home, staging: Home) -> None:
         new.replace(home.neo4j / "data.new")
         finish_swap(home)
     shutil.rmtree(staging.path)
+
+
+def discard_data(home: Home) -> None:
+    """Stop the server and remove all its databases. The accounts may be broken too, so they go as well."""
+    with FileLock(home.start_lock):
+        stop(home)
+        home.password_file.unlink(missing_ok=True)
+        (home.neo4j / "data.new").mkdir(exist_ok=True)
+        finish_swap(home)
 
 
 def finish_swap(home: Home) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,14 @@ OLDEST_SERVER = (5, 26)
 BATCH_SIZE = 50_000
 """Nodes or relationships per transaction. A 512 MB heap holds this many."""
 
+_STORE_FAILURE = re.compile(
+    "DatabaseUnavailable|Transaction(LogError|CommitFailed)|critical error|No space left|File too large"
+)
+_STORE_ADVICE = (
+    "\nIts disk may be full. Make room, restart Neo4j (for graphrec's own, `graphrec db stop`), and run this "
+    "again. If its files are damaged, `graphrec db restore FILE` or `graphrec db reset` replaces them."
+)
+
 # The driver logs each retry and each lost connection; what matters of that reaches the user as an error.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
@@ -30,6 +39,7 @@ class Address:
     username: str = "neo4j"
     password: str = field(default="", repr=False)
     database: str | None = None
+    login_advice: str = "Check NEO4J_USERNAME and NEO4J_PASSWORD."
 
     @classmethod
     def from_environment(cls, variables: Mapping[str, str]) -> Self | None:
@@ -48,11 +58,20 @@ class Address:
         return re.sub(r"(^|//)[^/].*@", r"\1", self.uri)
 
 
+class _Conditions(threading.local):
+    checks: tuple[Callable[[], None], ...] = ()
+
+    def require(self) -> None:
+        for check in self.checks:
+            check()
+
+
 class Database:
     """Safe to share between threads."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self._conditions = _Conditions()
         # On a cluster, bookmarks make a read wait for this process's own writes.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
@@ -108,6 +127,7 @@ class Database:
     def write_in_transactions(self, query: str, /, **parameters: Any) -> None:
         """Run a query with `CALL {…} IN TRANSACTIONS`, which the driver cannot wrap or retry itself."""
         for attempts_left in reversed(range(20)):
+            self._conditions.require()
             with self.session(write=True) as session:
                 try:
                     session.run(query, parameters).consume()
@@ -118,8 +138,24 @@ class Database:
 
     def transaction(self, work: Callable[[Transaction], Result]) -> Result:
         """Run `work` in one write transaction, again if it meets a deadlock."""
+
+        def checked_work(transaction: Transaction) -> Result:
+            result = work(transaction)
+            self._conditions.require()
+            return result
+
         with self.session(write=True) as session:
-            return session.execute_write(work)
+            return session.execute_write(checked_work)
+
+    @contextmanager
+    def writing_only_if(self, check: Callable[[], None]) -> Iterator[None]:
+        """Call `check` before each of this thread's commits. If it raises, nothing is committed."""
+        earlier = self._conditions.checks
+        self._conditions.checks = (*earlier, check)
+        try:
+            yield
+        finally:
+            self._conditions.checks = earlier
 
     @contextmanager
     def session(self, *, write: bool = False) -> Iterator[neo4j.Session]:
@@ -155,10 +191,11 @@ class Database:
         except exceptions.AuthError as error:
             raise ServerError(
                 f'Neo4j at {where} refused the login of "{self.address.username}". '
-                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+                + self.address.login_advice
             ) from error
         except exceptions.Neo4jError as error:
-            raise ServerError(f"Neo4j at {where} answered: {error.message}") from error
+            advice = _STORE_ADVICE if _STORE_FAILURE.search(f"{error.code} {error.message}") else ""
+            raise ServerError(f"Neo4j at {where} answered: {error.message}{advice}") from error
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0]
             raise ServerError(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error

@@ -1,26 +1,63 @@
-"""One job writes at a time."""
+"""One job writes at a time, and a replaced build waits for its readers."""
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
+from neo4j import exceptions
+
+from graphrec.errors import ServerError
 from graphrec.store.database import Database
 
 log = logging.getLogger("graphrec")
+LONGEST_READ_SECONDS = 60
+
+
+def job_lock(database: Database) -> AbstractContextManager[None]:
+    return _holding(database, "MERGE (lock:GraphrecLock {name: 'job'}) SET lock.held = true")
+
+
+def entries_paused(database: Database) -> AbstractContextManager[None]:
+    """Whoever rates or marks a movie writes to the metadata first, and so waits."""
+    return _holding(database, "MATCH (graph:Graphrec) SET graph.paused = true")
 
 
 @contextmanager
-def job_lock(database: Database) -> Iterator[None]:
+def _holding(database: Database, write: str) -> Iterator[None]:
     """Hold a write lock in a transaction that is never committed.
 
     Neo4j drops the lock with the connection, so a killed job does not block the next, on any machine.
+    A job that outlives the connection must stop, so each of its writes first asks if the lock still stands.
     """
     with database.session(write=True) as session:
         transaction = session.begin_transaction(timeout=0)
         with noting_a_wait():
-            transaction.run("MERGE (lock:GraphrecLock {name: 'job'}) SET lock.held = true").consume()
-        yield
+            transaction.run(write).consume()
+
+        def require_lock() -> None:
+            try:
+                transaction.run("RETURN 1").consume()
+            except (exceptions.Neo4jError, exceptions.DriverError):
+                raise ServerError(
+                    "This job lost its lock, because Neo4j stopped or the connection broke. Run it again."
+                ) from None
+
+        with database.writing_only_if(require_lock):
+            yield
+
+
+def wait_for_readers(database: Database) -> None:
+    """Wait until the queries on derived data that are running now have ended, whoever sent them."""
+    running = """SHOW TRANSACTIONS YIELD currentQuery, currentQueryId
+        WHERE currentQuery CONTAINS $mark AND ($earlier IS NULL OR currentQueryId IN $earlier)
+        RETURN collect(currentQueryId)"""
+    deadline, earlier = time.monotonic() + LONGEST_READ_SECONDS, None
+    while earlier := database.value(running, mark="graphrecBuild", earlier=earlier):
+        if time.monotonic() > deadline:
+            return
+        time.sleep(0.05)
 
 
 @contextmanager

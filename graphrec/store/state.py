@@ -8,6 +8,8 @@ from graphrec.errors import RefusedError
 from graphrec.store.database import Database
 
 FORMAT_VERSION = 1
+RESETTING, RESTORING = "`graphrec db reset`", "`graphrec db restore`"
+"""What `State.loading` holds during those commands, in place of a source's name."""
 _GROUPING = "grouping "
 
 
@@ -59,12 +61,39 @@ class State:
             for source, stamp in self.parts[name].inputs.items()
         )
 
+    def replaces(self, earlier: "State") -> bool:
+        """Whether something that a reader of the `earlier` state relied on may be gone."""
+        return earlier.claimed and (
+            (self.identity, self.loading) != (earlier.identity, earlier.loading)
+            or not self.stamps.items() >= {name: part.build for name, part in earlier.parts.items()}.items()
+        )
+
+    @property
+    def restoring(self) -> bool:
+        return self.loading == RESTORING
+
+    @property
+    def unfinished(self) -> str | None:
+        """What is incomplete, and how to finish it."""
+        if not self.loading:
+            return None
+        is_load = self.loading not in (RESETTING, RESTORING)
+        return (
+            f"{'The load of ' * is_load}{self.loading} is incomplete: it is still running, or it was "
+            f"interrupted. Running {'the same load' if is_load else 'it'} again finishes it."
+        )
+
     def require_complete(self) -> None:
-        if self.loading:
-            raise RefusedError(
-                f"The load of {self.loading} is incomplete: it is still running, or it was interrupted. "
-                "Running the same load again finishes it."
-            )
+        if self.unfinished:
+            raise RefusedError(self.unfinished)
+
+
+def require_known_format(version: int, subject: str) -> None:
+    if version > FORMAT_VERSION:
+        raise RefusedError(
+            f"{subject} has format version {version}, and this graphrec reads up to {FORMAT_VERSION}. "
+            "Upgrade graphrec; the graph was not touched."
+        )
 
 
 def grouping_part(grouping: str) -> str:
@@ -80,11 +109,7 @@ def read_state(database: Database) -> State:
     if not rows:
         return State()
     graph = rows[0]["graph"]
-    if graph["format"] > FORMAT_VERSION:
-        raise RefusedError(
-            f"This graph has format version {graph['format']}, and this graphrec reads up to "
-            f"{FORMAT_VERSION}. Upgrade graphrec; the graph was not touched."
-        )
+    require_known_format(graph["format"], "This graph")
     return State(
         identity=graph["identity"],
         adopted=graph["adopted"],
@@ -119,6 +144,11 @@ def count_contents(database: Database) -> dict[str, int]:
         """RETURN COUNT { (:User) } AS users, COUNT { (:Movie) } AS movies,
                   COUNT { ()-[:RATED]->() } AS ratings, COUNT { () } AS nodes"""
     )[0]
+
+
+def count_elements(database: Database) -> tuple[int, int]:
+    """How many nodes and how many edges there are."""
+    return tuple(database.value("RETURN [COUNT { () }, COUNT { ()-[]->() }]"))
 
 
 def _part(node: dict[str, Any]) -> Part:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -35,21 +36,42 @@ def download(
     progress: bool = True,
 ) -> Path:
     """Fetch `url` unless a good copy is at `target`. A partial or corrupt file never gets that name."""
-    if target.exists() and (checksum is None or matches(target, checksum)):
+
+    def is_there() -> bool:
+        return target.exists() and (checksum is None or matches(target, checksum))
+
+    if is_there():
         return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(target.name + ".part")
-    with FileLock(target.with_name(target.name + ".lock")):
-        try:
-            _stream(session or requests.Session(), url, partial, progress)
-            if checksum and not matches(partial, checksum):
-                raise DownloadError(f"{url} does not match its checksum, so it was discarded. Try again.")
-            partial.replace(target)
-        except requests.RequestException as error:
-            raise DownloadError(f"Could not download {url}: {_root_cause(error)}.") from error
-        finally:
-            partial.unlink(missing_ok=True)
+    shown = _without_login(url)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(target.name + ".lock")):
+            if not is_there() and not _fetch(session or requests.Session(), url, target, checksum, progress):
+                raise DownloadError(f"{shown} does not match its checksum, so it was discarded. Try again.")
+    except requests.RequestException as error:
+        cause = _without_login(str(_root_cause(error)))
+        raise DownloadError(f"Could not download {shown}: {cause}.") from error
+    except OSError as error:
+        raise DownloadError(
+            f"Cannot save {target}: {error.strerror}. Make room, or name another folder in GRAPHREC_CACHE."
+        ) from error
     return target
+
+
+def _without_login(text: str) -> str:
+    """Text whose addresses have lost any `user:password@`."""
+    return re.sub(r"(^|//)[^/\s]\S*@", r"\1", text)
+
+
+def _fetch(session: requests.Session, url: str, target: Path, checksum: str | None, progress: bool) -> bool:
+    partial = target.with_name(target.name + ".part")
+    try:
+        _stream(session, url, partial, progress)
+        if is_good := checksum is None or matches(partial, checksum):
+            partial.replace(target)
+        return is_good
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _stream(session: requests.Session, url: str, path: Path, progress: bool) -> None:

@@ -31,9 +31,13 @@ class Community(Method):
     def recommend(self, person: Person, n: int, options: dict[str, Any]) -> list[Row]:
         part = self.reader.grouping(self.grouping)
         options = options | {"grouping": self.grouping}
-        if needs_first_hop(self.reader, person, part):
+        if on_demand := needs_first_hop(self.reader, person, part):
             options["community"] = closest_community(self.reader, person, part)
-        return self.reader.run("recommend_community", userId=person.user_id, n=n, options=options)
+        rows = self.reader.run("recommend_community", userId=person.user_id, n=n, options=options)
+        if on_demand:
+            # The number means another community in a newer build, so the caller must learn of one.
+            self.reader.refresh()
+        return rows
 
     def paths(self, ratings: "Ratings") -> Paths:
         from graphrec.algorithms.hops import Hops
