@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from graphrec.api.checks import check_count
-from graphrec.api.session import Session
+from graphrec.api.groupings import Groupings
 from graphrec.jobs.reader import empty_graph_error
 from graphrec.store.database import Row
 from graphrec.store.export import export_movies
@@ -13,7 +13,7 @@ from graphrec.store.state import count_contents
 MOST_STARTERS, _WELL_KNOWN = 100, 400
 
 
-class Browsing(Session):
+class Browsing(Groupings):
     def catalogue(self) -> dict[str, Any]:
         """The counts of users, movies and ratings, the genres, and the firstYear and lastYear."""
         self._reader.state.require_complete()
@@ -40,6 +40,12 @@ class Browsing(Session):
         check_count(n)
         return self.with_genres({"movieId": movie_id} for movie_id in self._reader.titles().search(text, n))
 
+    def community_rows(self, n: int = 100) -> list[Row]:
+        """The default grouping's `n` largest communities, without their members."""
+        check_count(n)
+        self._grouping_part(None)
+        return self._reader.run("communities", options={})[:n]
+
     def with_genres(self, rows: Iterable[Mapping[str, Any]]) -> list[Row]:
         """Rows that have a movieId, each with its movie's title, year and genres."""
         movies = self._by_id()
@@ -57,6 +63,11 @@ class Browsing(Session):
         from graphrec.algorithms.variety import varied
 
         fame = self._reader.movies()["popularity"].dropna().sort_index().nlargest(_WELL_KNOWN)
-        movies = self.with_genres({"movieId": movie_id} for movie_id in fame.index)
+        # Of the films of a series, only the best known is offered.
+        by_series: dict[str, Row] = {}
+        for movie in self.with_genres({"movieId": movie_id} for movie_id in fame.index):
+            by_series.setdefault((movie["title"] or movie["movieId"]).split(":")[0], movie)
+        movies = list(by_series.values())
+        fame = fame[[movie["movieId"] for movie in movies]]
         genres, decades = [m["genres"] for m in movies], [(m["year"] or 0) // 10 for m in movies]
         return fame.index[varied(fame.tolist(), genres, decades, MOST_STARTERS)].tolist()

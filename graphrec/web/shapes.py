@@ -104,9 +104,12 @@ class Community(BaseModel):
     size: int
 
 
-class Membership(Community):
+class ListedCommunity(Community):
     grouping: str
     genre: str | None
+
+
+class Membership(ListedCommunity):
     membership: Literal["member", "closest"]
 
 
@@ -133,19 +136,19 @@ class CommunityMap(BaseModel):
     overlaps: list[Overlap]
 
 
-class Centralities(BaseModel):
+class UserCentralities(BaseModel):
+    userId: str
     degree: float
     closeness: float
     betweenness: float
 
 
-class UserCentralities(Centralities):
-    userId: str
-
-
-class CommunityCentralities(Community, Centralities):
+class CommunityCentralities(Community):
+    degree: float | None
+    closeness: float | None
+    betweenness: float | None
     density: float | None
-    sampled: bool
+    sampled: bool | None
 
 
 class CentralUser(UserCentralities):
@@ -171,9 +174,7 @@ class Demographics(BaseModel):
     occupations: list[Share]
 
 
-class CommunityCard(Community):
-    grouping: str
-    genre: str | None
+class CommunityCard(ListedCommunity):
     favourites: list[Favourite]
     genres: list[GenreShare]
     demographics: Demographics

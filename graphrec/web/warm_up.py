@@ -35,8 +35,13 @@ class _Visit:
         catalogue = await self._get("catalogue")
         if not catalogue:
             return
-        for path in ("map", "communities", "communities/1"):
+        # This is no export, so it is refused, but only after the readers are imported.
+        await self._request("/api/users/nobody/imports", "filename=nothing.csv", "nothing")
+        for path in ("map", "communities", "centralities/communities"):
             await self._get(path)
+        if (card := await self._get("communities/1")) and card["demographics"]["medianAge"]:
+            for method in get_args(Method):
+                await self._request("/api/recommendations", body={"age": 30, "method": method})
         for text in ("the", "a misspelt titel", "tt0000001"):
             await self._get("search", q=text)
         users = [
@@ -63,7 +68,6 @@ class _Visit:
             await self._request(
                 "/api/recommendations", body={"ratings": [{"movieId": movie_id}], "method": method}
             )
-            await self._request("/api/recommendations", body={"age": 30, "method": method})
             for user in users:
                 await self._get(f"{user}/recommendations", method=method)
                 await self._get(f"{user}/{movie}", method=method)

@@ -1,10 +1,12 @@
 """The communities of the default grouping, and the centralities."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from graphrec.api import Graph
+from graphrec.errors import NotReadyError
 from graphrec.web import shapes
 from graphrec.web.backend import answer, rows_of
 from graphrec.web.parameters import USER, Count, UserId
@@ -12,13 +14,10 @@ from graphrec.web.parameters import USER, Count, UserId
 router = APIRouter(tags=["communities"])
 
 
-@router.get("/communities", response_model=list[shapes.Community])
+@router.get("/communities", response_model=list[shapes.ListedCommunity])
 async def communities(request: Request, n: Count = 100) -> Response:
     """The communities, largest first."""
-    return await answer(
-        request,
-        lambda graph: rows_of(graph.centralities("communities", n=n)[list(shapes.Community.model_fields)]),
-    )
+    return await answer(request, lambda graph: graph.community_rows(n))
 
 
 @router.get("/communities/{number}", response_model=shapes.CommunityCard)
@@ -51,10 +50,20 @@ async def central_users(
 
 @router.get("/centralities/communities", response_model=list[shapes.CommunityCentralities])
 async def central_communities(request: Request, n: Count = 100) -> Response:
-    """Each community's centralities among the others, and its density, largest first."""
-    return await answer(request, lambda graph: rows_of(graph.centralities("communities", n=n)))
+    """Each community's centralities and density, largest first. They are null until new ones are measured."""
+    return await answer(request, lambda graph: _measured(graph, n))
 
 
 def _card(graph: Graph, number: int) -> dict[str, Any]:
     found = graph.community_card(number)
     return found | {"favourites": graph.with_genres(found["favourites"])}
+
+
+def _measured(graph: Graph, n: int) -> list[dict[str, Any]]:
+    with suppress(NotReadyError):
+        if rows := rows_of(graph.centralities("communities", n=n)):
+            return rows
+    return [
+        {name: row.get(name) for name in shapes.CommunityCentralities.model_fields}
+        for row in graph.community_rows(n)
+    ]

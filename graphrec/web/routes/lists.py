@@ -1,8 +1,8 @@
 """Recommendations."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from graphrec.api import Graph
 from graphrec.web import shapes
@@ -12,11 +12,14 @@ from graphrec.web.parameters import MOVIE, USER, Count, Method, MovieId, PostedL
 router = APIRouter(tags=["recommendations"])
 
 
-@router.get(f"{USER}/recommendations", response_model=list[shapes.Recommendation])
-async def recommend_for_user(
-    request: Request, user: UserId, choices: Annotated[UserList, Query()]
-) -> Response:
+@router.get(
+    f"{USER}/recommendations",
+    response_model=list[shapes.Recommendation],
+    openapi_extra={"parameters": UserList.documented()},
+)
+async def recommend_for_user(request: Request, user: UserId) -> Response:
     """The best movies that a stored user has not seen, each with its reason."""
+    choices = UserList.from_query(request.scope["query_string"])
     return await answer(request, lambda graph: _rows(graph, user, choices))
 
 

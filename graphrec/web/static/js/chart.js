@@ -48,16 +48,19 @@ export function chart(map, own, choose) {
   );
 }
 
-/** The label's first title, in up to three lines, where the circle has room for it. */
+/** As much of the label as fits the circle, in up to four lines. */
 function caption({ label, x, y, r }) {
-  const size = Math.max(11, Math.min(24, r / 3.4));
-  const room = (1.75 * r) / (size * LETTER);
-  const lines = [];
-  for (const word of label.split(/[,:] /)[0].split(" ")) {
-    if (lines.length && `${lines.at(-1)} ${word}`.length <= room) lines.push(`${lines.pop()} ${word}`);
-    else lines.push(word);
+  const size = Math.max(11, Math.min(21, r / 3.8));
+  const room = (1.6 * r) / (size * LETTER);
+  const all = [];
+  for (const word of label.split(" ")) {
+    if (all.length && `${all.at(-1)} ${word}`.length <= room) all.push(`${all.pop()} ${word}`);
+    else all.push(word);
   }
-  if (lines.length > 3 || lines.length * size > 1.4 * r || lines.some((text) => text.length > room)) return null;
+  const lines = all.slice(0, Math.min(4, Math.floor((1.05 * r) / size)));
+  if (lines.length < Math.min(2, all.length) || lines.some((text) => text.length > room + 2)) return null;
+  if (lines.length < all.length) lines.push(`${lines.pop().replace(/[,:]$/, "")}…`);
   const top = y + size * (0.33 - 0.55 * (lines.length - 1));
-  return lines.map((text, row) => svg("text", { x, y: top + 1.1 * size * row, "font-size": size, class: size < 19 && "fine" }, text));
+  const row = (text, at) => svg("text", { x, y: top + 1.1 * size * at, "font-size": size, class: size < 19 && "fine" }, text);
+  return lines.map(row);
 }

@@ -44,8 +44,8 @@ export function filterBar(catalogue, chosen, changed) {
       "div",
       { class: "narrowing" },
       select("genre", "Genre", [["", "Any genre"], ...catalogue.genres.map((genre) => [genre, genre])]),
-      select("fromYear", "From year", [["", "From any"], ...decades.map((year) => [year, `From ${year}`])]),
-      select("toYear", "To year", [["", "To any"], ...decades.map((year) => [year + 9, `To ${year + 9}`])]),
+      select("fromYear", "From year", [["", "From year"], ...decades.map((year) => [year, `From ${year}`])]),
+      select("toYear", "To year", [["", "To year"], ...decades.map((year) => [year + 9, `To ${year + 9}`])]),
       h("div", { class: "slider" }, "Popular", h("input", { ...slider, "aria-label": "Popular to obscure" }), "Obscure"),
     ),
   );

@@ -34,7 +34,7 @@ export function poster(movie) {
   const size = Math.max(7.5, Math.min(16, 132 / longestWord, 62 / Math.sqrt(title.length)));
   return h(
     "span",
-    { class: "poster", "aria-hidden": true, ...inks(movie.genres ?? [], title), "--size": size },
+    { class: "poster", "aria-hidden": true, ...inks(movie.genres ?? [], title), "--size": size, "--tint": `${(seed >>> 16) % 10}%` },
     svg("svg", { viewBox: "0 0 100 90" }, motifs[seed % motifs.length](((seed >>> 8) % 100) / 100)),
     h("span", { class: "billing" }, h("b", {}, title), h("small", {}, String(movie.year ?? ""))),
   );

@@ -39,7 +39,7 @@ export async function movie({ id, query }) {
         actions(film, explain),
         film.plot && h("p", { class: "plot" }, film.plot),
         credits(film),
-        h("ul", { class: "tags", "aria-label": "Tags" }, film.tags.map((tag) => h("li", {}, String(tag)))),
+        h("ul", { class: "tags", "aria-label": "Tags" }, film.tags.slice(0, 12).map((tag) => h("li", {}, String(tag)))),
       ),
       h("section", { class: "why" }, h("h3", {}, "How you get here"), why),
     ),
