@@ -31,8 +31,9 @@ def plain(text: str) -> str:
 def _caption(radius: float, card: dict[str, Any]) -> tuple[list[str], float]:
     number = str(card["community"])
     if radius < _LEAST_FOR_TITLE:
-        return [number], min(12, radius * 1.1, 1.7 * radius / _LETTER / len(number))
-    size = min(20, 5.6 + radius / 10)
+        return [number], min(12, radius, 2.25 * radius / len(number))
+    longest_word = max(map(len, first_title(card).split()), default=1)
+    size = min(20, 5.6 + radius / 10, max(6, 1.74 * radius / (_LETTER * longest_word)))
     letters, room = int(1.75 * radius / (_LETTER * size)), int(1.55 * radius / (LINE_HEIGHT * size)) - 1
     lines = wrap(first_title(card), letters, max_lines=min(room, 3), placeholder="…", break_on_hyphens=False)
     if len(lines) == 1:

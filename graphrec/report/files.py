@@ -19,7 +19,7 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
 
 
 def write_report(findings: Findings, path: Path, plots: str | None) -> dict[str, Path]:
-    """Write the page and, in the format `plots`, a folder of its plots beside it. Returns the files by name."""
+    """Write the page and, in the format `plots`, its plots in a folder beside it. Returns the files."""
     drawn = draw_plots(findings, plots or "png", with_map=plots is not None)
     contents = {"report": report_html(findings, drawn, plots or "png").encode()} | drawn
     paths = {"report": path} | {

@@ -73,7 +73,7 @@ def _communities(findings: Findings, images: Mapping[str, Html]) -> list[Html | 
     cards = [card_html(card, findings.colour(card)) for card in findings.cards]
     note = "Area shows members, colour the dominant genre, and alike communities lie together."
     if findings.map["overlaps"]:
-        note += " Lines show the largest overlaps: members that two share."
+        note += " Lines join those that share members."
     if len(cards) < findings.map["total"]:
         note += f" These are the {len(cards)} largest of {findings.map['total']:,}."
     legend = (tag("li", genre, style=f"--colour:{colour}") for genre, colour in findings.legend.items())

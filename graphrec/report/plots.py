@@ -22,7 +22,7 @@ MEASURES = {
     "daviesBouldin": "Davies-Bouldin ↓", "mse": "MSE ↓", "dunn": "Dunn ↑", "similarity": "Similarity ↑",
     "seconds": "Seconds ↓",
 }  # fmt: skip
-MOST_NAMED_ROWS = 60
+MOST_NAMED_ROWS = 50
 _INK = "#2b3240"
 _STYLE = {
     # A title with two dollar signs is not a formula.
@@ -78,20 +78,20 @@ def _map(findings: Findings) -> Figure:
 
 def _heat_map(findings: Findings) -> Figure:
     order = leaves_list(linkage(findings.similarity, "average"))
-    cards, named = [findings.cards[place] for place in order], len(order) <= MOST_NAMED_ROWS
+    cards = [findings.cards[place] for place in order]
     figure = Figure((12, min(8, 4 + len(order) / 8)))
-    left = 0.26 if named else 0.18
+    left = 0.26
     strip = figure.add_axes((left - 0.018, 0.06, 0.013, 0.92))
     strip.imshow([[to_rgb(findings.colour(card))] for card in cards], aspect="auto", interpolation="nearest")
     axes = figure.add_axes((left, 0.06, 0.62, 0.92))
     table = findings.similarity[np.ix_(order, order)]
     image = axes.imshow(table, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto", interpolation="nearest")
     figure.colorbar(image, figure.add_axes((left + 0.64, 0.3, 0.012, 0.44)), label="cosine between centroids")
-    shown = range(0, len(cards), 1 if named else -(-len(cards) // 30))
+    shown = range(0, len(cards), -(-len(cards) // MOST_NAMED_ROWS))
     numbers = [str(cards[place]["community"]) for place in shown]
-    names = [f"{first_title(card)[:42]}  {card['community']}" for card in cards] if named else numbers
-    strip.set_yticks(shown, names, size=8 if len(shown) < 50 else 7)
-    axes.set_xticks(shown, numbers, size=7 if len(shown) < 50 else 6)
+    names = [f"{first_title(cards[place])[:42]}  {cards[place]['community']}" for place in shown]
+    strip.set_yticks(shown, names, size=8)
+    axes.set_xticks(shown, numbers, size=7, rotation=90 * (len(cards) > 99))
     strip.set_xticks([])
     axes.set_yticks([])
     for part in (strip, axes):
