@@ -1,6 +1,6 @@
 """What an experiment returns, and how it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ class Findings:
     summary: pd.DataFrame
     verdicts: list[str]
     tables: dict[str, pd.DataFrame]
-    plots: dict[str, Callable[[], Figure]]
+    plots: Mapping[str, Callable[[], Figure]]
 
     def save(self, folder: Path) -> None:
         for name, table in {"summary": self.summary, **self.tables}.items():

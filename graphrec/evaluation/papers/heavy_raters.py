@@ -76,9 +76,10 @@ class ActivityModel:
             self._fitted[ridges] = self._fit(*ridges)
         asked = self._inputs[people]
         asked[:, 1] = np.log(setting.multiple * least_ratings) - self._usual_activity
-        chances = csr_array(expit(asked @ self._fitted[ridges].T))
+        chances = expit(asked @ self._fitted[ridges].T)
+        starts = np.arange(len(people) + 1) * len(self._movies)
         second = csr_array(
-            (chances.data, self._movies[chances.indices], chances.indptr), (len(people), self._width)
+            (chances.ravel(), np.tile(self._movies, len(people)), starts), (len(people), self._width)
         )
         return Hops(eye_array(len(people), format="csr"), second, 0.0)
 

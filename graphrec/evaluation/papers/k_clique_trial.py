@@ -16,7 +16,7 @@ from graphrec.algorithms.profiles import Profiles, demographic_features, profile
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.similarity import nearest
-from graphrec.algorithms.vectors import sets_from_labels
+from graphrec.algorithms.vectors import keep_entries, ranks_in_row, sets_from_labels, with_data
 from graphrec.evaluation.metrics import accuracy_by_user
 from graphrec.evaluation.papers.heavy_raters import SETTINGS, ActivityModel, same_for_all, weighted_count
 
@@ -102,9 +102,8 @@ class Trial:
 
     def neighbours(self, count: int) -> Hops:
         """The rating sums of the users with the nearest profiles."""
-        features = self.population.features
-        near = nearest(features[self.trainers], count=count, queries=features[self.newcomers])
-        return Hops(csr_array(near > 0), self.train.stars[self.trainers], 0)
+        near, ranks = self._nearest
+        return Hops(keep_entries(near, ranks < count), self.train.stars[self.trainers], 0)
 
     def baselines(self) -> dict[str, Hops]:
         train, people = self.train, len(self.newcomers)
@@ -124,8 +123,8 @@ class Trial:
         """The percentage of listed movies that their newcomer never rated."""
         return 100 * float(1 - (np.take_along_axis(self._rated, listed, axis=1) & (listed >= 0)).mean())
 
-    def measure(self, hops: Hops) -> list[dict[str, Any]]:
-        listed, (fans, likes) = self.lists(hops), self._fans
+    def measure(self, listed: NDArray) -> list[dict[str, Any]]:
+        fans, likes = self._fans
         return [
             {
                 "n": n,
@@ -138,6 +137,13 @@ class Trial:
     def best(self, choices: dict[Any, Hops]) -> Any:
         """The choice that misses least in the longest list, which is the steadiest. The first wins a tie."""
         return min(choices, key=lambda choice: self.miss_rate(self.lists(choices[choice])))
+
+    @cached_property
+    def _nearest(self) -> tuple[csr_array, NDArray]:
+        """Newcomers x trainers, True for the nearest, and each one's rank."""
+        features = self.population.features
+        near = nearest(features[self.trainers], count=max(NEIGHBOUR_COUNTS), queries=features[self.newcomers])
+        return with_data(near, near.data > 0), ranks_in_row(near)
 
     @cached_property
     def _prior(self) -> NDArray:
@@ -185,8 +191,12 @@ def run_trial(cell: tuple[int, int], population: Population, seed: int) -> list[
     least_ratings, run = cell
     rng = np.random.default_rng([seed, least_ratings, run])
     trial = draw_trial(population, least_ratings, rng)
-    return [
-        {"method": method, "setting": str(setting or ""), "leastRatings": least_ratings, "run": run} | figures
-        for method, setting, hops in methods_of(trial, least_ratings, rng)
-        for figures in trial.measure(hops)
-    ]
+    rows, measured = [], {}
+    for method, setting, hops in methods_of(trial, least_ratings, rng):
+        listed = trial.lists(hops)
+        # Every small k gives one community, and so the same lists.
+        if (key := listed.tobytes()) not in measured:
+            measured[key] = trial.measure(listed)
+        named = {"method": method, "setting": str(setting or ""), "leastRatings": least_ratings, "run": run}
+        rows += [named | figures for figures in measured[key]]
+    return rows

@@ -48,7 +48,7 @@ def experiment(catalogue: Catalogue, ratings: Ratings, traits: Traits, seed: int
     found = dict(zip(METRICS, map_blocks(based_on_favourites, METRICS, exam, traits), strict=True))
     found |= {name: exam.lists(METHODS[name](exam.train), PLACES).movies for name in ("popular", "items")}
     scores = pd.DataFrame({name: measured(exam, listed) for name, listed in found.items()}).T
-    rows = []
+    rows: list[tuple] = []
     for (title, _), theirs in HISTORY.items():
         for metric in METRICS:
             ours = lists[(lists["basedOn"] == title) & (lists["metric"] == metric)]["title"].head(len(theirs))

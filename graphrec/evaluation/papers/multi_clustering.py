@@ -67,7 +67,7 @@ def experiment(ratings: Ratings, traits: Traits, seed: int = 0) -> Findings:
     groups = _groups(grouping, similarity, train)
     lists, list_scores = facet_lists(split, traits, group_predictions(grouping, train, "pearson"))
     shown = [PIPELINE, UNGROUPED, ALWAYS, PREDICT]
-    rows = [("groups", PIPELINE, GROUPS, len(groups))]
+    rows: list[tuple] = [("groups", PIPELINE, GROUPS, len(groups))]
     rows += [
         (measure, name, figure if name == PIPELINE else None, scores[measure][name])
         for (measure, figure), name in product(PAPER.items(), shown)
