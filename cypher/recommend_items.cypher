@@ -1,6 +1,7 @@
 // The best movies for a user, from what they rated, each with its reason.
 // :param {userId: '196', n: 10, options: {}}
-// options: ratings ([{movieId, rating}], beside or in place of a user's), recent, only, except, obscurity
+// options: ratings ([{movieId, rating}], beside or in place of a user's), recent, only, except, obscurity,
+//          unrated (ids of movies that nobody has rated, to be reached by content)
 MATCH (part:GraphrecPart {name: 'items'})
 OPTIONAL MATCH (user:User {userId: $userId})
 WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
@@ -35,7 +36,7 @@ CALL (contentBuild, mix, user, history) {
   WITH source, weight, liked, CASE WHEN contentBuild IS NULL OR COUNT { (source)<-[:RATED]-() } > 9 THEN false
          ELSE NOT EXISTS { (source)<-[:RATED]-(other) WHERE user IS NULL OR other <> user } END AS alone
   RETURN collect(CASE WHEN NOT alone THEN [source, weight, liked] END) AS byAudience,
-         collect(CASE WHEN alone THEN [source, 10 * mix * weight, liked] END) AS byContent
+         collect(CASE WHEN alone THEN [source, weight, liked] END) AS byContent
 }
 
 // Second hop: what those movies suggest or, where nobody else has rated one, what it resembles.
@@ -47,12 +48,21 @@ CALL (build, byAudience) {
   WITH movie, sum(share) AS personal, collect(CASE WHEN liked AND share > 0 THEN [source, share] END) AS paths
   RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
 }
-CALL (contentBuild, byContent) {
-  UNWIND byContent AS hop
-  WITH hop[0] AS source, hop[1] AS weight, hop[2] AS liked
-  MATCH (source)-[edge:RESEMBLES {graphrecBuild: contentBuild}]->(movie)
-  RETURN collect([movie, weight * edge.score, CASE WHEN liked THEN [[source, weight * edge.score, ' (by content)']] END]) AS resembled,
-         collect(CASE WHEN weight < 0 THEN movie END) AS alsoSunk
+CALL (contentBuild, mix, byAudience, byContent) {
+  CALL (contentBuild, byAudience, byContent) {
+    UNWIND byContent AS hop
+    WITH hop, hop[0] AS source
+    MATCH (source)-[edge:RESEMBLES {graphrecBuild: contentBuild}]->(movie)
+    RETURN hop, edge, movie
+    UNION ALL
+    UNWIND CASE WHEN $options.unrated IS NOT NULL THEN byAudience END AS hop
+    WITH hop, hop[0] AS source
+    MATCH (source)<-[edge:RESEMBLES {graphrecBuild: contentBuild}]-(movie) WHERE movie.movieId IN $options.unrated
+    RETURN hop, edge, movie
+  }
+  WITH movie, hop[0] AS source, 10 * mix * hop[1] * edge.score AS share, hop[2] AS liked
+  RETURN collect([movie, share, CASE WHEN liked THEN [[source, share, ' (by content)']] END]) AS resembled,
+         collect(CASE WHEN share < 0 THEN movie END) AS alsoSunk
 }
 WITH mix, skip, reached + resembled AS reached, sunk + alsoSunk AS sunk
 

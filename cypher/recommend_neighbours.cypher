@@ -37,8 +37,17 @@ CALL (build, neutralStars, user) {
     MATCH (neighbour:User {userId: alike.userId})
     RETURN neighbour, alike.score AS weight
   }
-  MATCH (neighbour)-[rated:RATED]->(movie)
-  WITH neighbour, weight, movie, coalesce(rated.rating, 5.0) AS stars
+  // An adopted graph may hold a rating twice. The later one counts.
+  WITH neighbour, weight, EXISTS { (:Graphrec {adopted: true}) } AS adopted
+  CALL (neighbour, adopted) {
+    WITH * WHERE NOT adopted
+    MATCH (neighbour)-[rated:RATED]->(movie)
+    RETURN movie, coalesce(rated.rating, 5.0) AS stars
+    UNION ALL
+    WITH * WHERE adopted
+    MATCH (neighbour)-[rated:RATED]->(movie:Movie)
+    RETURN movie, max([coalesce(toIntegerOrNull(rated.timestamp), 0), coalesce(rated.rating, 5.0)])[1] AS stars
+  }
   WITH neighbour, movie, stars, weight * (stars - neutralStars) AS share
   WITH movie, sum(share) AS personal, collect(CASE WHEN stars >= 4 AND share > 0 THEN [neighbour, share] END) AS paths
   RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk

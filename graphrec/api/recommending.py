@@ -132,6 +132,9 @@ class Recommending(Filtering):
         self._serve(chosen.parts(person))
         options = self._options(filters, person.user_id if watchlist else None)
         options["except"] += list(person.ratings)
+        if method == "items" and watchlist:
+            options["unrated"] = unrated_by_others(self._reader.database, None, options["only"]) or None
+            self._serve(["content"] if options["unrated"] else [])
         make = chosen.grouped if grouped and isinstance(chosen, Content) else chosen.recommend
         ask = partial(self._from_one_build, partial(make, person, n, options), ask=False)
         rows = ask()
@@ -139,9 +142,7 @@ class Recommending(Filtering):
             self._serve(["content"])
             rows = ask()
         if method == "items" and any(BY_CONTENT in row["because"] for row in rows):
-            log.info(
-                'Nobody else has rated the movies marked "by content", so they lead to what they resemble.'
-            )
+            log.info('Nobody else has rated some of these movies, so their reasons go "by content".')
         if not rows and person.user_id is not None:
             self._reader.require_user(person.user_id)
         return [{"userId": person.user_id, "rank": rank} | row for rank, row in enumerate(rows, 1)]
@@ -152,8 +153,10 @@ class Recommending(Filtering):
             return False
         fell_short = any(row["because"] == "popular" for row in rows[:3])
         given = [id for id in person.ratings if fell_short or not self._reader.movies()["popularity"].get(id)]
-        return (fell_short or bool(given)) and bool(
-            unrated_by_others(self._reader.database, person.user_id, given)
+        newly_rated = person.user_id is not None and self._reader.state.is_stale("items")
+        return bool(
+            (fell_short or given or newly_rated)
+            and unrated_by_others(self._reader.database, person.user_id, given, entered_only=not fell_short)
         )
 
     def _method(self, name: str, choices: Mapping[str, Any]) -> tuple[Method, Any]:

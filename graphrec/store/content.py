@@ -46,12 +46,15 @@ def export_resemblances(database: Database, part: Part) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["source", "target", "score", "because"]).astype({"score": float})
 
 
-def unrated_by_others(database: Database, user_id: str | None, movie_ids: Sequence[str]) -> list[str]:
-    """Those of these movies, and of the user's rated ones, that nobody else has rated."""
+def unrated_by_others(
+    database: Database, user_id: str | None, movie_ids: Sequence[str], *, entered_only: bool = False
+) -> list[str]:
+    """Those of these movies, and of the ones that the user rated, that nobody else has rated."""
     return database.value(
         """OPTIONAL MATCH (user:User {userId: $userId})
         CALL (user) {
-          MATCH (user)-[:RATED]->(movie:Movie) RETURN movie
+          MATCH (user)-[rated:RATED]->(movie:Movie) WHERE rated.graphrecEntered OR NOT $enteredOnly
+          RETURN movie
           UNION
           MATCH (movie:Movie) WHERE movie.movieId IN $movieIds RETURN movie
         }
@@ -59,6 +62,7 @@ def unrated_by_others(database: Database, user_id: str | None, movie_ids: Sequen
         RETURN collect(movie.movieId)""",
         userId=user_id,
         movieIds=list(movie_ids),
+        enteredOnly=entered_only,
     )
 
 
