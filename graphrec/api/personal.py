@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from graphrec.api.checks import Id, check_choice, check_count, checked_user
 from graphrec.api.recommending import Choices, Recommending
+from graphrec.api.session import from_one_build
 from graphrec.jobs.methods import METHODS
 from graphrec.jobs.methods.base import Person
 from graphrec.jobs.methods.on_demand import alike_to, closest_community, needs_first_hop
@@ -48,6 +49,7 @@ class Personal(Recommending):
             self._reader.require_user(user_id)
         return rows
 
+    @from_one_build
     def outlook(self, user: Id, title: Id, *, method: str = "items", n: int = 5) -> dict[str, Any]:
         """A user's expected `stars` for a movie, and the `n` strongest `paths` by which a method leads to it.
 
@@ -68,7 +70,8 @@ class Personal(Recommending):
     ) -> list[float]:
         stored = {} if user_id is None else self._reader.history(user_id)
         self._serve(["stars"])
-        return predict_stars(self._reader, {**stored, **given}, movie_ids)
+        history = {**stored, **given}
+        return self._from_one_build(lambda: predict_stars(self._reader, history, movie_ids), ask=False)
 
     def _stones(self, method: str, user_id: str, movie_id: str, n: int) -> list[Row]:
         reader, person = self._reader, Person(user_id)

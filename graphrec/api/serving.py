@@ -2,9 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Hashable
-from contextlib import AbstractContextManager
-from typing import Any
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
 
 from graphrec.api.session import Session
 from graphrec.errors import GraphrecError, NotReadyError, RefusedError, ServerError
@@ -34,8 +34,12 @@ class Serving(Session):
         state, database = self._reader.refresh(), self._reader.database
         if (state.claimed and not state.loading) or is_foreign(database):
             self._build_missing()
-            for movie_id in self._reader.movies().index[:1]:
-                rehearse_entries(database, movie_id, adopted=self._reader.state.adopted)
+            # A login that may only read can still serve lists.
+            with suppress(ServerError):
+                for movie_id in self._reader.movies().index[:1]:
+                    rehearse_entries(database, movie_id, adopted=self._reader.state.adopted)
+        else:
+            log.info("There is nothing to serve until `graphrec load` has finished. The page will say so.")
         self._is_serving = True
 
     def ping(self) -> None:
@@ -59,9 +63,14 @@ class Serving(Session):
             return running
         raise ServerError("Neo4j is stopped. `graphrec db start` starts it.")
 
-    def _job(self) -> AbstractContextManager[Job]:
-        if not self._is_serving:
-            return super()._job()
+    @contextmanager
+    def _job(self) -> Iterator[Job]:
+        if self._is_serving:
+            self._build_later()
+        with super()._job() as job:
+            yield job
+
+    def _build_later(self) -> NoReturn:
         state = self._reader.refresh()
         state.require_complete()
         version, reason = self._unbuildable

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from graphrec.api import Graph
 from graphrec.web import shapes
 from graphrec.web.backend import answer
 
@@ -12,4 +13,9 @@ PATIENCE_SECONDS = 3
 @router.get("/health", response_model=shapes.Health)
 async def health(request: Request) -> Response:
     """200 while Neo4j answers, and 503 while it does not."""
-    return await answer(request, lambda graph: graph.ping() or {"status": "ok"}, PATIENCE_SECONDS)
+    return await answer(request, _checked, PATIENCE_SECONDS)
+
+
+def _checked(graph: Graph) -> dict[str, str]:
+    graph.ping()
+    return {"status": "ok"}

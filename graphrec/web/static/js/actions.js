@@ -22,7 +22,11 @@ export function actions(movie, changed) {
     } catch (problem) {
       return toast(`Not saved. ${problem.message}`);
     }
-    const done = !value ? "Taken back" : kind === "rated" ? `Rated ${counted(value, "star")}` : MARKS[kind].done;
+    const done = !value
+      ? "Taken back"
+      : kind === "rated"
+        ? `Rated ${counted(value, "star")}`
+        : MARKS[kind].done;
     toast(`${done}: ${titleOf(movie)}`, canUndo && (() => set(kind, before, false)));
     const focused = [...region.querySelectorAll("button")].indexOf(document.activeElement);
     draw().querySelectorAll("button")[focused]?.focus();
@@ -32,14 +36,22 @@ export function actions(movie, changed) {
   const mark = ([kind, { label }]) =>
     h(
       "button",
-      { class: "mark", "aria-pressed": !!entry(movie, kind), onclick: () => set(kind, entry(movie, kind) ? null : true) },
+      {
+        class: "mark",
+        "aria-pressed": !!entry(movie, kind),
+        onclick: () => set(kind, entry(movie, kind) ? null : true),
+      },
       label,
     );
   const draw = () =>
     fill(
       region,
       stars(movie, (value) => set("rated", value)),
-      h("div", { class: "marks", role: "group", "aria-label": `Mark ${titleOf(movie)}` }, Object.entries(MARKS).map(mark)),
+      h(
+        "div",
+        { class: "marks", role: "group", "aria-label": `Mark ${titleOf(movie)}` },
+        Object.entries(MARKS).map(mark),
+      ),
     );
   return draw();
 }

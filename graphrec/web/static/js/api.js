@@ -15,13 +15,19 @@ export const rememberToken = (token) => localStorage.setItem(TOKEN, token);
 export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
 export async function call(method, address, { query = {}, json, file } = {}) {
-  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null && value !== ""));
+  const given = new URLSearchParams(
+    Object.entries(query).filter(([, value]) => value != null && value !== ""),
+  );
   const headers = {};
   if (localStorage.getItem(TOKEN)) headers.Authorization = `Bearer ${localStorage.getItem(TOKEN)}`;
   if (json || file) headers["Content-Type"] = json ? "application/json" : "application/octet-stream";
   let response, body;
   try {
-    response = await fetch(`api/${address}?${given}`, { method, headers, body: file ?? JSON.stringify(json) });
+    response = await fetch(`api/${address}?${given}`, {
+      method,
+      headers,
+      body: file ?? JSON.stringify(json),
+    });
     body = response.status === 204 ? null : await response.json();
   } catch {
     throw new Problem("offline", "The server is not answering. Check that `graphrec serve` is running.");

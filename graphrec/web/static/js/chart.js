@@ -15,7 +15,13 @@ export function chart(map, own, choose) {
   );
   const line = ({ source, target, shared }) => {
     const [a, b] = [at.get(source), at.get(target)];
-    return svg("line", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, "stroke-width": Math.min(5, Math.sqrt(shared)) });
+    return svg("line", {
+      x1: a.x,
+      y1: a.y,
+      x2: b.x,
+      y2: b.y,
+      "stroke-width": Math.min(5, Math.sqrt(shared)),
+    });
   };
   const circle = (c) =>
     svg(
@@ -33,7 +39,12 @@ export function chart(map, own, choose) {
       place === 0 &&
         svg(
           "g",
-          { class: "flag", "--x": `${c.x}px`, "--y": `${c.y - c.r - 5}px`, "--side": c.x < 140 ? 1 : c.x > SCALE - 140 ? -1 : 0 },
+          {
+            class: "flag",
+            "--x": `${c.x}px`,
+            "--y": `${c.y - c.r - 5}px`,
+            "--side": c.x < 140 ? 1 : c.x > SCALE - 140 ? -1 : 0,
+          },
           svg("path", { d: "M0 0-7-10h14z" }),
           svg("rect", { x: -62, y: -37, width: 124, height: 28, rx: 14 }),
           svg("text", { y: -17.5 }, "You are here"),
@@ -41,7 +52,12 @@ export function chart(map, own, choose) {
     );
   return svg(
     "svg",
-    { class: "chart", viewBox: `0 -60 ${map.width * SCALE} ${map.height * SCALE + 66}`, role: "img", "aria-label": "Map of the communities" },
+    {
+      class: "chart",
+      viewBox: `0 -60 ${map.width * SCALE} ${map.height * SCALE + 66}`,
+      role: "img",
+      "aria-label": "Map of the communities",
+    },
     map.overlaps.map(line),
     [...at.values()].map(circle),
     own.filter((number) => at.has(number)).map((number, place) => pin(at.get(number), place)),
@@ -61,6 +77,7 @@ function caption({ label, x, y, r }) {
   if (lines.length < Math.min(2, all.length) || lines.some((text) => text.length > room + 2)) return null;
   if (lines.length < all.length) lines.push(`${lines.pop().replace(/[,:]$/, "")}…`);
   const top = y + size * (0.33 - 0.55 * (lines.length - 1));
-  const row = (text, at) => svg("text", { x, y: top + 1.1 * size * at, "font-size": size, class: size < 19 && "fine" }, text);
+  const row = (text, at) =>
+    svg("text", { x, y: top + 1.1 * size * at, "font-size": size, class: size < 19 && "fine" }, text);
   return lines.map(row);
 }

@@ -19,34 +19,56 @@ export const queryOf = (chosen) =>
 
 export function filterBar(catalogue, chosen, changed) {
   const method = ([value, [label]]) =>
-    h("label", {}, h("input", { type: "radio", class: "unseen", name: "method", value, checked: value === chosen.method }), label);
+    h(
+      "label",
+      {},
+      h("input", { type: "radio", class: "unseen", name: "method", value, checked: value === chosen.method }),
+      label,
+    );
   const select = (name, label, options) =>
     h(
       "select",
       { name, "aria-label": label },
-      options.map(([value, text]) => h("option", { value, selected: String(value) === chosen[name] }, String(text))),
+      options.map(([value, text]) =>
+        h("option", { value, selected: String(value) === chosen[name] }, String(text)),
+      ),
     );
   const decades = [];
-  for (let year = catalogue.lastYear; year && year >= catalogue.firstYear - (catalogue.firstYear % 10); year -= 10) {
+  for (
+    let year = catalogue.lastYear;
+    year && year >= catalogue.firstYear - (catalogue.firstYear % 10);
+    year -= 10
+  ) {
     decades.push(year - (year % 10));
   }
   const onchange = ({ target }) => {
     const { fromYear, toYear } = form.elements;
-    if (fromYear.value && toYear.value && +fromYear.value > +toYear.value) (target === toYear ? fromYear : toYear).value = "";
+    if (fromYear.value && toYear.value && +fromYear.value > +toYear.value)
+      (target === toYear ? fromYear : toYear).value = "";
     changed(Object.fromEntries(new FormData(form)));
   };
   const slider = { type: "range", name: "obscurity", min: -1, max: 1, step: 0.25, value: chosen.obscurity };
   const form = h(
     "form",
     { class: "filters", onchange, onsubmit: (event) => event.preventDefault() },
-    h("div", { class: "methods", role: "radiogroup", "aria-label": "Method" }, Object.entries(METHODS).map(method)),
+    h(
+      "div",
+      { class: "methods", role: "radiogroup", "aria-label": "Method" },
+      Object.entries(METHODS).map(method),
+    ),
     h(
       "div",
       { class: "narrowing" },
       select("genre", "Genre", [["", "Any genre"], ...catalogue.genres.map((genre) => [genre, genre])]),
       select("fromYear", "From year", [["", "From year"], ...decades.map((year) => [year, `From ${year}`])]),
       select("toYear", "To year", [["", "To year"], ...decades.map((year) => [year + 9, `To ${year + 9}`])]),
-      h("div", { class: "slider" }, "Popular", h("input", { ...slider, "aria-label": "Popular to obscure" }), "Obscure"),
+      h(
+        "div",
+        { class: "slider" },
+        "Popular",
+        h("input", { ...slider, "aria-label": "Popular to obscure" }),
+        "Obscure",
+      ),
     ),
   );
   return form;

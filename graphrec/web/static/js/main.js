@@ -40,7 +40,13 @@ async function view() {
   }
   const message = carried;
   carried = null;
-  return VIEWS.get(name)({ catalogue, id: decodeURIComponent(id), query: new URLSearchParams(query), go, message });
+  return VIEWS.get(name)({
+    catalogue,
+    id: decodeURIComponent(id),
+    query: new URLSearchParams(query),
+    go,
+    message,
+  });
 }
 
 async function show() {
@@ -49,7 +55,10 @@ async function show() {
   scrollTo(0, 0);
 }
 
-fill(document.querySelector("#find"), searchBox("Find a film", (found) => go(movieLink(found))));
+fill(
+  document.querySelector("#find"),
+  searchBox("Find a film", (found) => go(movieLink(found))),
+);
 acceptDrops();
 addEventListener("hashchange", show);
 load(fill(main), view);

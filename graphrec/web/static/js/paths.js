@@ -4,9 +4,17 @@ import { h, svg } from "./dom.js";
 import { counted, movieLink, titleOf } from "./words.js";
 
 const STONES = {
-  movie: (path) => h("a", { href: movieLink({ movieId: path.id }) }, h("b", {}, path.name), h("small", {}, `you gave it ${counted(path.stars, "star")}`)),
-  user: (path) => h("span", {}, h("b", {}, "A kindred spirit"), h("small", {}, `gave it ${counted(path.stars, "star")}`)),
-  community: (path) => h("a", { href: `#/map/${path.id}` }, h("b", {}, path.name), h("small", {}, "your community")),
+  movie: (path) =>
+    h(
+      "a",
+      { href: movieLink({ movieId: path.id }) },
+      h("b", {}, path.name),
+      h("small", {}, `you gave it ${counted(path.stars, "star")}`),
+    ),
+  user: (path) =>
+    h("span", {}, h("b", {}, "A kindred spirit"), h("small", {}, `gave it ${counted(path.stars, "star")}`)),
+  community: (path) =>
+    h("a", { href: `#/map/${path.id}` }, h("b", {}, path.name), h("small", {}, "your community")),
 };
 
 export function pathDrawing(movie, paths) {
@@ -24,9 +32,21 @@ export function pathDrawing(movie, paths) {
     "div",
     { class: "paths", role: "group", "aria-label": `Paths from you to ${titleOf(movie)}, strongest first` },
     h("span", { class: "end" }, "You"),
-    h("div", {}, fan("first", () => 1.5)),
-    h("ol", {}, paths.map((path) => h("li", {}, STONES[path.kind](path)))),
-    h("div", {}, fan("second", (path) => 1 + (6 * path.share) / strongest)),
+    h(
+      "div",
+      {},
+      fan("first", () => 1.5),
+    ),
+    h(
+      "ol",
+      {},
+      paths.map((path) => h("li", {}, STONES[path.kind](path))),
+    ),
+    h(
+      "div",
+      {},
+      fan("second", (path) => 1 + (6 * path.share) / strongest),
+    ),
     h("span", { class: "end film" }, "This film"),
   );
 }

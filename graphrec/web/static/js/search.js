@@ -11,7 +11,12 @@ let made = 0;
 
 export function searchBox(label, choose) {
   const id = `found-${++made}`;
-  const list = h("ul", { id, role: "listbox", "aria-label": "Films found", onmousedown: (event) => event.preventDefault() });
+  const list = h("ul", {
+    id,
+    role: "listbox",
+    "aria-label": "Films found",
+    onmousedown: (event) => event.preventDefault(),
+  });
   const input = h("input", {
     type: "search",
     role: "combobox",
@@ -49,7 +54,12 @@ export function searchBox(label, choose) {
     const option = (movie, at) =>
       h(
         "li",
-        { id: `${id}-${at}`, role: "option", onclick: () => pick(movie), ...inks(movie.genres, titleOf(movie)) },
+        {
+          id: `${id}-${at}`,
+          role: "option",
+          onclick: () => pick(movie),
+          ...inks(movie.genres, titleOf(movie)),
+        },
         h("b", {}, titleOf(movie)),
         h("small", {}, factsOf(movie)),
       );
@@ -60,7 +70,9 @@ export function searchBox(label, choose) {
 
   function activate(at) {
     active = at;
-    list.querySelectorAll("[role=option]").forEach((option, i) => option.setAttribute("aria-selected", i === at));
+    list
+      .querySelectorAll("[role=option]")
+      .forEach((option, i) => option.setAttribute("aria-selected", i === at));
     input.setAttribute("aria-activedescendant", found.length ? `${id}-${at}` : "");
   }
 

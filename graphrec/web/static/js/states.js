@@ -52,9 +52,13 @@ export function loading(make, waiting) {
 function failure(problem, retry) {
   const action =
     problem.type === "not_found"
-      ? h("a", { class: "button", href: "#/" }, "Back to your list")
+      ? h("a", { class: "button", href: "./" }, "Back to your list")
       : h("button", { class: "button", onclick: retry }, "Try again");
-  return h("div", { role: "alert" }, notice(HEADINGS[problem.type] ?? "That did not work", problem.message, action));
+  return h(
+    "div",
+    { role: "alert" },
+    notice(HEADINGS[problem.type] ?? "That did not work", problem.message, action),
+  );
 }
 
 function tokenForm(retry) {
@@ -64,8 +68,17 @@ function tokenForm(retry) {
     rememberToken(field.value);
     retry();
   };
-  const form = h("form", { class: "inline", onsubmit }, field, h("button", { class: "button primary" }, "Enter"));
-  return notice("Tickets, please", "Enter the token that this server was started with, its `GRAPHREC_TOKEN`.", form);
+  const form = h(
+    "form",
+    { class: "inline", onsubmit },
+    field,
+    h("button", { class: "button primary" }, "Enter"),
+  );
+  return notice(
+    "Tickets, please",
+    "Enter the token that this server was started with, its `GRAPHREC_TOKEN`.",
+    form,
+  );
 }
 
 export function toast(text, undo) {

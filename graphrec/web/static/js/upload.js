@@ -14,7 +14,8 @@ export function uploadBox(imported) {
     if (!file) return;
     fill(status, `Reading ${file.name}…`);
     try {
-      if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 50 MB. Choose the ratings file alone.`);
+      if (file.size > MAX_BYTES)
+        throw new Error(`${file.name} is over 50 MB. Choose the ratings file alone.`);
       const report = await importFile(file);
       fill(status);
       imported(summary(report));
@@ -24,7 +25,13 @@ export function uploadBox(imported) {
     input.value = "";
   };
   const input = h("input", { type: "file", accept: ".zip,.csv", class: "unseen", onchange });
-  const label = h("label", { class: "upload" }, input, "Drop in a Letterboxd or IMDb export, or ", h("u", {}, "choose it"));
+  const label = h(
+    "label",
+    { class: "upload" },
+    input,
+    "Drop in a Letterboxd or IMDb export, or ",
+    h("u", {}, "choose it"),
+  );
   return h("div", {}, label, status);
 }
 
@@ -40,12 +47,26 @@ export function acceptDrops() {
 }
 
 function summary({ matched, missed, missedCount }) {
-  const line = (film) => h("li", {}, `${film.title ?? "Untitled"}${film.year ? ` (${film.year})` : ""}: ${film.reason}`);
-  const rest = missedCount > missed.length && h("li", {}, `and ${counted(missedCount - missed.length, "other")}`);
+  const line = (film) =>
+    h("li", {}, `${film.title ?? "Untitled"}${film.year ? ` (${film.year})` : ""}: ${film.reason}`);
+  const rest =
+    missedCount > missed.length && h("li", {}, `and ${counted(missedCount - missed.length, "other")}`);
   return h(
     "div",
     { class: "imported", role: "status" },
-    h("b", {}, matched ? `Imported ${counted(matched, "film")}.` : "None of those films is in this catalogue. Pick a few by hand."),
-    missedCount > 0 && h("details", {}, h("summary", {}, `${counted(missedCount, "row")} left out`), h("ul", {}, missed.map(line), rest)),
+    h(
+      "b",
+      {},
+      matched
+        ? `Imported ${counted(matched, "film")}.`
+        : "None of those films is in this catalogue. Pick a few by hand.",
+    ),
+    missedCount > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `${counted(missedCount, "row")} left out`),
+        h("ul", {}, missed.map(line), rest),
+      ),
   );
 }

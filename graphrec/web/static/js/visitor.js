@@ -29,7 +29,7 @@ function note(movie, kind, value) {
 
 async function historyOf(userId) {
   const rows = [];
-  for (let more = true; more; ) {
+  for (let more = true; more;) {
     const page = await get(path`users/${userId}/history`, { n: PAGE, offset: rows.length });
     rows.push(...page);
     more = page.length === PAGE;
@@ -51,7 +51,10 @@ export function setEntry(movie, kind, value) {
     const step = kind === "rated" ? "ratings" : `marks/${kind}`;
     const address = `${userPath()}/${step}/${path`${movie.movieId}`}`;
     if (value) await call("PUT", address, kind === "rated" ? { json: { rating: value } } : {});
-    else await call("DELETE", address).catch((problem) => problem.type === "not_found" || Promise.reject(problem));
+    else
+      await call("DELETE", address).catch(
+        (problem) => problem.type === "not_found" || Promise.reject(problem),
+      );
     note(movie, kind, value);
   };
   return (lastWrite = lastWrite.then(write, write));

@@ -25,17 +25,29 @@ export function list({ catalogue, query, go, message }) {
     fill(lede, METHODS[chosen.method]?.[1]);
     fill(basis, `From the ${counted(entriesOf("rated").length, "film")} you rated`);
     await load(region, cards, "Finding your films…");
-    if (document.activeElement === document.body) region.querySelectorAll("h2 a")[place]?.focus({ preventScroll: true });
+    if (document.activeElement === document.body)
+      region.querySelectorAll("h2 a")[place]?.focus({ preventScroll: true });
   }
 
   async function cards() {
     const rows = await get(`${userPath()}/recommendations`, { ...chosen, n, details: true });
     if (!rows.length) {
       const clear = h("button", { class: "button", onclick: () => go("#/") }, "Clear the filters");
-      return notice("Nothing left on this shelf", "No film that you have not seen fits. Try another genre, or more years.", clear);
+      return notice(
+        "Nothing left on this shelf",
+        "No film that you have not seen fits. Try another genre, or more years.",
+        clear,
+      );
     }
-    const more = h("button", { class: "button", onclick: () => ((n += STEP), refresh(rows.length)) }, "Show more");
-    return [h("ol", { class: "cards" }, rows.map(card)), rows.length === n && n < MOST && h("p", { class: "centred" }, more)];
+    const more = h(
+      "button",
+      { class: "button", onclick: () => ((n += STEP), refresh(rows.length)) },
+      "Show more",
+    );
+    return [
+      h("ol", { class: "cards" }, rows.map(card)),
+      rows.length === n && n < MOST && h("p", { class: "centred" }, more),
+    ];
   }
 
   function card(movie, place) {

@@ -9,14 +9,28 @@ import { entriesOf, userPath } from "../visitor.js";
 import { counted, percent } from "../words.js";
 
 export async function map({ id }) {
-  const [drawn, own] = await Promise.all([get("map"), entriesOf("rated").length ? get(`${userPath()}/communities`) : []]);
+  const [drawn, own] = await Promise.all([
+    get("map"),
+    entriesOf("rated").length ? get(`${userPath()}/communities`) : [],
+  ]);
   if (!drawn.total) {
-    return notice("No communities here", "Too few people share a taste. Try smaller cliques: `graphrec communities --k 4`.");
+    return notice(
+      "No communities here",
+      "Too few people share a taste. Try smaller cliques: `graphrec communities --k 4`.",
+    );
   }
   const panel = h("section", { class: "panel", "aria-label": "The chosen community" });
-  const drawing = chart(drawn, own.map((row) => row.community), choose);
+  const drawing = chart(
+    drawn,
+    own.map((row) => row.community),
+    choose,
+  );
   const option = (c) => h("option", { value: c.community }, `${c.label} (${c.size})`);
-  const picker = h("select", { "aria-label": "Community", onchange: () => choose(+picker.value) }, drawn.communities.map(option));
+  const picker = h(
+    "select",
+    { "aria-label": "Community", onchange: () => choose(+picker.value) },
+    drawn.communities.map(option),
+  );
 
   function choose(number) {
     picker.value = number;
@@ -37,12 +51,26 @@ export async function map({ id }) {
       { class: "heading" },
       h("p", { class: "eyebrow" }, counted(drawn.total, "community", "communities")),
       h("h1", {}, "A map of ", h("em", {}, "taste")),
-      h("p", { class: "lede" }, "Each circle is a crowd who love the same films. Lines join crowds that share members.", !own.length && invitation),
+      h(
+        "p",
+        { class: "lede" },
+        "Each circle is a crowd who love the same films. Lines join crowds that share members.",
+        !own.length && invitation,
+      ),
     ),
     h(
       "div",
       { class: "atlas" },
-      h("div", {}, drawing, h("ul", { class: "legend" }, [...genres].map(([genre, c]) => h("li", inksOf(c), genre)))),
+      h(
+        "div",
+        {},
+        drawing,
+        h(
+          "ul",
+          { class: "legend" },
+          [...genres].map(([genre, c]) => h("li", inksOf(c), genre)),
+        ),
+      ),
       h("div", {}, picker, panel),
     ),
   ];
@@ -57,7 +85,13 @@ function card(community, membership) {
     ),
   ].filter(Boolean);
   const genre = ({ name, share, overall }) =>
-    h("li", { "--share": percent(share), "--overall": percent(overall) }, h("span", {}, name), h("i"), h("small", {}, `${percent(share)} vs ${percent(overall)}`));
+    h(
+      "li",
+      { "--share": percent(share), "--overall": percent(overall) },
+      h("span", {}, name),
+      h("i"),
+      h("small", {}, `${percent(share)} vs ${percent(overall)}`),
+    );
   const yours = { member: "Your community", closest: "Closest to your taste" }[membership];
   return [
     h("p", { class: "eyebrow" }, yours && h("b", {}, `${yours} · `), counted(community.size, "member")),
@@ -67,6 +101,9 @@ function card(community, membership) {
       h("h3", {}, "What sets them apart"),
       shelf(community.favourites.slice(0, 8), (movie) => `${percent(movie.share)} like it`),
     ],
-    community.genres.length > 0 && [h("h3", {}, "Genres, against everyone"), h("ul", { class: "bars" }, community.genres.map(genre))],
+    community.genres.length > 0 && [
+      h("h3", {}, "Genres, against everyone"),
+      h("ul", { class: "bars" }, community.genres.map(genre)),
+    ],
   ];
 }

@@ -15,11 +15,18 @@ export function mine({ go, message }) {
   return [
     h("section", { class: "heading" }, h("h1", {}, "My ", h("em", {}, "films"))),
     message,
-    shelves.length ? shelves : notice("Nothing here yet", "The films that you rate, save or dismiss are kept here.", start),
+    shelves.length
+      ? shelves
+      : notice("Nothing here yet", "The films that you rate, save or dismiss are kept here.", start),
     h(
       "div",
       { class: "keeping" },
-      h("section", {}, h("h3", {}, "Bring your history"), uploadBox((summary) => go("#/mine", summary))),
+      h(
+        "section",
+        {},
+        h("h3", {}, "Bring your history"),
+        uploadBox((summary) => go("#/mine", summary)),
+      ),
       h("section", {}, h("h3", {}, "Your id"), identity(go)),
     ),
   ];
@@ -29,17 +36,43 @@ function section(kind) {
   const movies = entriesOf(kind).reverse();
   const drawn = (some) => shelf(some, (movie) => movie.rated && `★ ${movie.rated}`);
   const first = drawn(movies.slice(0, AT_FIRST));
-  const all = h("button", { class: "link", onclick: () => (first.replaceWith(drawn(movies)), all.remove()) }, "Show all");
-  return movies.length > 0 && h("section", {}, h("h3", {}, `${SHELVES[kind]} · ${movies.length}`), first, movies.length > AT_FIRST && all);
+  const all = h(
+    "button",
+    { class: "link", onclick: () => (first.replaceWith(drawn(movies)), all.remove()) },
+    "Show all",
+  );
+  return (
+    movies.length > 0 &&
+    h(
+      "section",
+      {},
+      h("h3", {}, `${SHELVES[kind]} · ${movies.length}`),
+      first,
+      movies.length > AT_FIRST && all,
+    )
+  );
 }
 
 function identity(go) {
-  const attempt = (work) => work.then(() => go("#/"), (problem) => toast(problem.message));
+  const attempt = (work) =>
+    work.then(
+      () => go("#/"),
+      (problem) => toast(problem.message),
+    );
   const field = h("input", { required: true, placeholder: "Another user's id", "aria-label": "User id" });
   const onsubmit = (event) => (event.preventDefault(), attempt(become(field.value.trim())));
-  const remove = () => confirm(`Delete the user "${storedId()}" with every rating and list? This cannot be undone.`) && attempt(erase());
+  const remove = () =>
+    confirm(`Delete the user "${storedId()}" with every rating and list? This cannot be undone.`) &&
+    attempt(erase());
   return [
-    isKnown() && h("p", { class: "facts" }, "Your films are kept under ", h("code", {}, storedId()), ". Note it down to carry on in another browser, or to switch back."),
+    isKnown() &&
+      h(
+        "p",
+        { class: "facts" },
+        "Your films are kept under ",
+        h("code", {}, storedId()),
+        ". Note it down to carry on in another browser, or to switch back.",
+      ),
     h("form", { class: "inline", onsubmit }, field, h("button", { class: "button" }, "Switch")),
     isKnown() && h("button", { class: "link wrong", onclick: remove }, "Delete all my data"),
   ];

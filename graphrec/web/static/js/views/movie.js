@@ -18,7 +18,8 @@ export async function movie({ id, query }) {
   document.title = `${titleOf(film)} · graphrec`;
   explain();
   const verdicts = [
-    film.ratings > 0 && `${film.meanRating.toFixed(1)} stars from ${counted(film.ratings, "person", "people")}`,
+    film.ratings > 0 &&
+      `${film.meanRating.toFixed(1)} stars from ${counted(film.ratings, "person", "people")}`,
     film.imdbRating && `${film.imdbRating} on IMDb`,
   ];
   return [
@@ -32,14 +33,22 @@ export async function movie({ id, query }) {
         h(
           "header",
           {},
-          h("p", { class: "eyebrow" }, [factsOf(film), film.runtime && `${film.runtime} min`].filter(Boolean).join(" · ")),
+          h(
+            "p",
+            { class: "eyebrow" },
+            [factsOf(film), film.runtime && `${film.runtime} min`].filter(Boolean).join(" · "),
+          ),
           h("h1", {}, titleOf(film)),
           quiet(verdicts.filter(Boolean).join(" · ")),
         ),
         actions(film, explain),
         film.plot && h("p", { class: "plot" }, film.plot),
         credits(film),
-        h("ul", { class: "tags", "aria-label": "Tags" }, film.tags.slice(0, 12).map((tag) => h("li", {}, String(tag)))),
+        h(
+          "ul",
+          { class: "tags", "aria-label": "Tags" },
+          film.tags.slice(0, 12).map((tag) => h("li", {}, String(tag))),
+        ),
       ),
       h("section", { class: "why" }, h("h3", {}, "How you get here"), why),
     ),
@@ -49,18 +58,34 @@ export async function movie({ id, query }) {
 }
 
 function credits(film) {
-  const lines = Object.entries({ Director: film.directors, Writers: film.writers, Cast: film.cast }).filter(([, names]) => names.length);
-  if (!lines.length) return quiet("No cast or crew is known. ", h("code", {}, "graphrec load imdb"), " adds them.");
-  return h("dl", { class: "credits" }, lines.map(([role, names]) => [h("dt", {}, role), h("dd", {}, names.slice(0, 8).join(", "))]));
+  const lines = Object.entries({ Director: film.directors, Writers: film.writers, Cast: film.cast }).filter(
+    ([, names]) => names.length,
+  );
+  if (!lines.length)
+    return quiet("No cast or crew is known. ", h("code", {}, "graphrec load imdb"), " adds them.");
+  return h(
+    "dl",
+    { class: "credits" },
+    lines.map(([role, names]) => [h("dt", {}, role), h("dd", {}, names.slice(0, 8).join(", "))]),
+  );
 }
 
 async function outlook(film, method) {
-  if (!entriesOf("rated").length) return quiet(h("a", { href: "#/welcome" }, "Rate a few films"), ", and the paths from them to this one appear here.");
+  if (!entriesOf("rated").length)
+    return quiet(
+      h("a", { href: "#/welcome" }, "Rate a few films"),
+      ", and the paths from them to this one appear here.",
+    );
   const { stars, paths } = await get(`${userPath()}/${path`movies/${film.movieId}`}`, { method });
-  const none = method === "popular" ? "It is here because so many people like it." : "Nothing that you liked leads straight here yet.";
+  const none =
+    method === "popular"
+      ? "It is here because so many people like it."
+      : "Nothing that you liked leads straight here yet.";
   return [
     !entry(film, "rated") && predicted(stars),
-    paths.length ? [pathDrawing(film, paths), quiet("The thicker the line, the more it counts.")] : quiet(none),
+    paths.length
+      ? [pathDrawing(film, paths), quiet("The thicker the line, the more it counts.")]
+      : quiet(none),
   ];
 }
 

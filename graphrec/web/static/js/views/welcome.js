@@ -16,19 +16,30 @@ export async function welcome({ catalogue, go, message }) {
   const starters = await get("starters", { n: 4 * BATCH });
   const buttons = new Map();
   const wall = h("div", { class: "wall", role: "group", "aria-label": "Well-known films" });
-  const tray = h("aside", { class: "tray", "aria-label": "Your first recommendations", "aria-live": "polite" });
+  const tray = h("aside", {
+    class: "tray",
+    "aria-label": "Your first recommendations",
+    "aria-live": "polite",
+  });
   const more = h("button", { class: "button", onclick: () => addStarters()[0]?.focus() }, "Show me others");
   const isLoved = (movie) => entry(movie, "rated") >= 4;
 
   function button(movie) {
     const onclick = () => pick(movie, made.ariaPressed !== "true");
-    const made = h("button", { class: "pick", "aria-label": titleOf(movie), "aria-pressed": isLoved(movie), onclick }, poster(movie));
+    const made = h(
+      "button",
+      { class: "pick", "aria-label": titleOf(movie), "aria-pressed": isLoved(movie), onclick },
+      poster(movie),
+    );
     buttons.set(movie.movieId, made);
     return made;
   }
 
   function addStarters() {
-    const added = starters.splice(0, BATCH).filter((movie) => !buttons.has(movie.movieId)).map(button);
+    const added = starters
+      .splice(0, BATCH)
+      .filter((movie) => !buttons.has(movie.movieId))
+      .map(button);
     wall.append(...added);
     more.hidden = !starters.length;
     return added;
@@ -61,7 +72,11 @@ export async function welcome({ catalogue, go, message }) {
           "div",
           {},
           h("p", { class: "eyebrow" }, `From your ${counted(count, "film")}, try`),
-          h("ul", {}, rows.map((movie) => h("li", {}, h("a", { href: movieLink(movie) }, titleOf(movie))))),
+          h(
+            "ul",
+            {},
+            rows.map((movie) => h("li", {}, h("a", { href: movieLink(movie) }, titleOf(movie)))),
+          ),
         ),
         h("a", { class: "button primary", href: "#/" }, "See my list"),
       ];
@@ -80,7 +95,11 @@ export async function welcome({ catalogue, go, message }) {
         {},
         h("p", { class: "eyebrow" }, catalogue.lastYear ? `${size} · up to ${catalogue.lastYear}` : size),
         h("h1", {}, "What should you watch ", h("em", {}, "tonight?")),
-        h("p", { class: "lede" }, "Pick a few films that you love. Every recommendation comes with its reason."),
+        h(
+          "p",
+          { class: "lede" },
+          "Pick a few films that you love. Every recommendation comes with its reason.",
+        ),
       ),
       h(
         "div",

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.web.site import running_site
+
+
+@pytest.fixture(scope="package")
+def town(scratch, town_files):
+    """Loaded once for this folder, because starting a site builds every part."""
+    scratch.reset()
+    scratch.load_movielens(town_files)
+    return scratch
+
+
+@pytest.fixture(scope="package")
+def site(town):
+    """The town, served on a free loopback port."""
+    with running_site(town) as client:
+        client.status_at_start = dict(town.status().to_numpy())
+        yield client

@@ -1,0 +1,155 @@
+"""The page, as a visitor uses it in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.town import AWKWARD_TITLE
+from tests.web.site import body
+
+expect.set_options(timeout=30_000)
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def visit(site, page):
+    """Afterwards: no script failed, no policy was broken, and no other host was asked for anything."""
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    page.goto(str(site.base_url))
+    yield page
+    assert faults == []
+    assert all(address.startswith(str(site.base_url)) for address in page.requests_made)
+
+
+def visitor(page):
+    return page.evaluate("localStorage['graphrec.user']")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_whole_journey(visit, site):
+    page, titles = visit, visit.locator(".card h2")
+    page.evaluate("window.neverReloaded = true")
+    page.get_by_role("button", name="Horror Film").first.click()
+    expect(page.locator(".tray li").first).to_contain_text("Horror")
+    page.get_by_role("link", name="See my list").click()
+    expect(page.locator(".card").first).to_contain_text(
+        re.compile(r"★ \d\.\d predictedBecause you liked Horror")
+    )
+    assert re.fullmatch("visitor-[0-9a-f]{32}", visitor(page))
+
+    for label in ("4 stars", "Seen it", "Not for me"):
+        title = titles.first.inner_text()
+        page.locator(".card").first.get_by_role("button", name=label).click()
+        expect(titles.get_by_text(title, exact=True)).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(titles.first).to_have_text(title)
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.get_by_role("button", name="Save", pressed=True)).to_have_count(1)
+    kinds = [row["kind"] for row in body(site.get(f"/api/users/{visitor(page)}/history"))]
+    assert sorted(kinds) == ["rated", "rated", "wants", "watched"]
+
+    page.get_by_label("Genre").select_option("Western")
+    expect(page.locator(".card .facts", has_not_text="Western")).to_have_count(0)
+    page.get_by_label("From year").select_option("2010")
+    expect(page.locator(".card .facts", has_not_text="201")).to_have_count(0)
+    page.get_by_label("Genre").select_option("Horror")
+    page.get_by_text("Your crowd").click()
+    with page.expect_response(re.compile("method=community.*obscurity=1")):
+        page.get_by_label("Popular to obscure").fill("1")
+    page.get_by_label("From year").select_option("")
+    expect(page.locator(".reason").first).to_contain_text("A favourite among fans of")
+
+    titles.first.get_by_role("link").click()
+    expect(page.locator(".paths")).to_contain_text("your community")
+    for way in ("audience", "content"):
+        expect(page.locator(f".{way} .poster")).to_have_count(8)
+    page.get_by_role("link", name="Communities").click()
+    expect(page.locator(".chart")).to_contain_text("You are here")
+    expect(page.locator(".panel")).to_contain_text(re.compile("Closest to your taste.*Horror"))
+    page.locator(".community:not(.chosen)").first.click()
+    expect(page.locator(".panel")).not_to_contain_text("Closest to your taste")
+    assert page.evaluate("window.neverReloaded")
+
+    page.get_by_role("link", name="My films").click()
+    page.reload()
+    expect(page.get_by_role("heading", name="Watchlist · 1")).to_be_visible()
+    gone = visitor(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete all my data").click()
+    expect(page.locator("h1")).to_contain_text("What should you watch")
+    assert site.get(f"/api/users/{gone}/history").status_code == 404
+
+
+def test_by_keyboard_at_a_phones_width_and_with_html_in_the_data(visit, town):
+    page, tag = visit, "<img src=x onerror=alert(1)>"
+    with town._reader.database.session(write=True) as session:
+        session.run(
+            "MATCH (m:Movie {movieId: '6'}) CREATE (m)-[:HAS_TAG {count: 1}]->(:Tag {name: $tag})", tag=tag
+        )
+
+    def tab_to(target):
+        target.wait_for()
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail("Tab never gets there")
+
+    page.set_viewport_size(PHONE)
+    tab_to(page.get_by_role("combobox", name="Search for a film"))
+    page.keyboard.type("bold")
+    expect(page.get_by_role("option").first).to_contain_text(AWKWARD_TITLE)
+    page.keyboard.press("Enter")
+    tab_to(page.get_by_role("link", name="See my list"))
+    assert fits(page)
+    page.keyboard.press("Enter")
+    expect(page.locator(".reason").first).to_contain_text(AWKWARD_TITLE)
+    tab_to(page.get_by_role("button", name="1 star").first)
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#toast")).to_contain_text("Rated 3 stars")
+    expect(page.locator(".card h2 a").first).to_be_focused()
+    assert fits(page)
+    page.keyboard.press("Enter")
+    expect(page.locator(".paths")).to_contain_text(AWKWARD_TITLE)
+    tab_to(page.locator(".paths a").first)
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(AWKWARD_TITLE)
+    expect(page.locator(".tags")).to_have_text(tag)
+    assert fits(page) and not page.locator("main img, h1 b").count()
+    page.get_by_role("link", name="Communities").press("Enter")
+    expect(page.locator(".panel h2")).to_be_visible()
+    assert fits(page)
+
+
+def test_an_import_and_the_empty_and_error_states(visit):
+    page = visit
+    export = "Const,Your Rating,Title,Year\ntt0133093,9,The Matrix,1999\ntt0000002,8,Unheard Of,2020\n"
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n"}
+    )
+    expect(page.locator(".upload-status")).to_contain_text("does not have the header")
+    dropped = page.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'imdb.csv')); return d }",
+        export,
+    )
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    expect(page.locator(".imported")).to_contain_text(re.compile("Imported 1 film.*Unheard Of"))
+    expect(page.locator(".reason").first).to_contain_text("The Matrix")
+
+    page.evaluate("location.hash = '#/?fromYear=2500'")
+    page.get_by_role("button", name="Clear the filters").click()
+    expect(page.locator(".card")).to_have_count(12)
+    page.context.set_offline(True)
+    page.get_by_text("Same kind").click()
+    expect(page.get_by_role("alert")).to_contain_text("graphrec serve")
+    page.context.set_offline(False)
+    expect(page.locator(".card")).to_have_count(12)
+    page.evaluate("location.hash = '#/movie/none'")
+    expect(page.get_by_role("link", name="Back to your list")).to_be_visible()
