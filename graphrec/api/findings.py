@@ -39,9 +39,11 @@ def gather(job: Job, part: Part, community_map: dict[str, Any], cards: list[dict
     except LimitError as error:
         left_out.append(f"The k sweep is left out. {error}")
     try:
-        own = settings if part.kind == "clusters" else {"on": "factors", "names": None, "seed": 0}
-        choice = feature_choice(reader, own["on"], own["names"], own["seed"])
-        clusterings = _clusterings(ratings, choice, len(cards) if part.kind == "clusters" else None)
+        if part.kind == "clusters":
+            choice = feature_choice(reader, settings["on"], settings["names"], settings["seed"])
+            clusterings = _clusterings(ratings, choice, len(cards))
+        else:
+            clusterings = _clusterings(ratings, FeatureChoice(), None)
     except InputError as error:
         left_out.append(f"The clustering methods are left out. {error}")
     return Findings(
