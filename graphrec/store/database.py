@@ -72,8 +72,9 @@ class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
         self._conditions = _Conditions()
-        # On a cluster, bookmarks make a read wait for this process's own writes.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        # On a cluster, bookmarks make a read wait for this process's own writes. One server needs none,
+        # and once its folder has been swapped it would wait for writes that never come.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if address.uri.startswith("neo4j") else None
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
