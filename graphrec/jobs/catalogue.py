@@ -66,8 +66,8 @@ def _missing_credits(credits: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFram
     elsewhere = stored[~stored["personId"].isin(credits["personId"])]
     same = strangers.merge(elsewhere, on=["movieId", "name"]).sort_values("personId_y")
     known_as = same.drop_duplicates("personId_x").set_index("personId_x")["personId_y"]
-    credits = credits.assign(personId=credits["personId"].map(known_as).fillna(credits["personId"]))
-    credits = credits.astype({"personId": "str"}).drop_duplicates(_CREDIT_KEY)
+    person_ids = credits["personId"].map(known_as).astype("str").fillna(credits["personId"])
+    credits = credits.assign(personId=person_ids).drop_duplicates(_CREDIT_KEY)
     joined = credits.merge(stored[_CREDIT_KEY].drop_duplicates(), how="left", indicator=True)
     return joined[joined["_merge"] == "left_only"]
 
