@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -10,6 +10,7 @@ from graphrec.api.session import Session
 from graphrec.errors import GraphrecError, NotReadyError, RefusedError, ServerError
 from graphrec.jobs.job import DEFAULT_METHOD_PARTS, Job
 from graphrec.server.local import Running, find_running
+from graphrec.store.database import Result
 from graphrec.store.groupings import network_part
 from graphrec.store.ownership import is_foreign
 from graphrec.store.rehearsal import rehearse_entries
@@ -45,6 +46,10 @@ class Serving(Session):
     def ping(self) -> None:
         """Raise `ServerError` unless Neo4j answers."""
         self._reader.refresh()
+
+    def consistently(self, read: Callable[[], Result]) -> Result:
+        """What `read` returns, made again if a rebuild overtook it. It must only read."""
+        return self._from_one_build(read, ask=False)
 
     def follow_server(self) -> bool:
         """After a `ServerError`: let go of a local server that stopped or moved, and say if it is up."""

@@ -55,7 +55,8 @@ class Backend:
 
 async def answer(request: Request, work: Work, patience: float = PATIENCE_SECONDS) -> Response:
     """What `work` returns, as JSON. The tests hold it to the route's model, so that no request has to."""
-    result = await request.app.state.backend.call(work, patience)
+    read = (lambda graph: graph.consistently(lambda: work(graph))) if request.method == "GET" else work
+    result = await request.app.state.backend.call(read, patience)
     return Response(to_json(result, inf_nan_mode="null"), media_type="application/json")
 
 

@@ -125,7 +125,9 @@ class PostedRating(_Request):
 class PostedList(_ListChoices):
     """A history, or else a newcomer's age, gender and occupation. Nothing is stored."""
 
-    model_config = ConfigDict(json_schema_extra={"examples": [{"ratings": [{"movieId": "50", "rating": 5}]}]})
+    model_config = ConfigDict(
+        strict=True, json_schema_extra={"examples": [{"ratings": [{"movieId": "50", "rating": 5}]}]}
+    )
 
     ratings: list[PostedRating] = Field([], max_length=MOST_POSTED_RATINGS)
     age: int | None = Field(None, ge=0, le=120)

@@ -1,5 +1,6 @@
 """Every failure as one shape of JSON, with a type that a program can test."""
 
+import re
 from typing import Any, Literal
 
 from fastapi import FastAPI, Request, Response
@@ -67,6 +68,14 @@ def problem(status: int, message: str, kind: Kind | None = None) -> Response:
     return Response(body.model_dump_json(), status, _HEADERS.get(status), "application/json")
 
 
+def _methods_at(app: FastAPI, path: str) -> list[str]:
+    """The router names only those of the first route that fits."""
+    for template, operations in app.openapi()["paths"].items():
+        if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
+            return [method.upper() for method in operations]
+    return ["GET"]
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(errors.GraphrecError)
     async def expected(request: Request, error: errors.GraphrecError) -> Response:
@@ -85,7 +94,8 @@ def handle_errors(app: FastAPI) -> None:
     async def unroutable(request: Request, error: HTTPException) -> Response:
         unknown = "Nothing is at this address. /openapi.json lists the endpoints."
         response = problem(error.status_code, unknown if error.status_code == 404 else error.detail)
-        response.headers.update(error.headers or {})
+        if error.status_code == 405:
+            response.headers["Allow"] = ", ".join(_methods_at(app, request.scope["path"]))
         return response
 
     @app.exception_handler(Exception)

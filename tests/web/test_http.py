@@ -140,6 +140,7 @@ def test_imports(site):
         ("PUT /api/users/3/ratings/1", {"rating": True}, (422, "invalid")),
         ("PUT /api/users/3/ratings/The Matrix", {"rating": 5}, (404, "not_found")),
         ("DELETE /api/users/3/ratings/90", None, (404, "not_found")),
+        ("POST /api/recommendations", {"age": False}, (422, "invalid")),
         ("POST /api/recommendations", {}, (422, "invalid")),
         ("POST /api/recommendations", {"ratings": [{"title": "Sabrina"}]}, (422, "ambiguous_title")),
         ("POST /api/recommendations", {"ratings": [{"movieId": "1"}] * 10_001}, (422, "invalid")),
@@ -147,6 +148,10 @@ def test_imports(site):
 )
 def test_errors_are_typed(site, line, json, expected):
     assert problem(site.request(*line.split(" ", 1), json=json)) == expected
+
+
+def test_a_wrong_method_is_told_the_right_ones(site):
+    assert site.post("/api/users/3/ratings/1").headers["allow"] == "PUT, DELETE"
 
 
 def test_bodies_are_bounded_with_or_without_a_length(site):
