@@ -79,6 +79,8 @@ def served(home: str) -> Iterator[tuple[int, psutil.Process]]:
                     raise SystemExit(said)
                 time.sleep(0.2)
             yield int(found[1]), psutil.Process(process.pid)
+        except http.client.HTTPException as error:
+            raise SystemExit(f"{error}\nThe server's log:\n{_read(log)}") from None
         finally:
             process.terminate()
             process.wait()
