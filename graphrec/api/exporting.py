@@ -7,7 +7,7 @@ import pandas as pd
 
 from graphrec.api.checks import Id, check_choice, checked_user
 from graphrec.api.frames import frame
-from graphrec.api.session import FilePath, Session
+from graphrec.api.session import FilePath, Session, from_one_build
 from graphrec.errors import InputError
 from graphrec.jobs import writing
 from graphrec.jobs.reader import empty_graph_error
@@ -91,6 +91,7 @@ class Exporting(Session):
         table.insert(0, "userId", user_id)
         return table
 
+    @from_one_build
     def _membership_table(self, name: str | None) -> pd.DataFrame:
         state = self._reader.state
         parts = [state.parts[grouping_part(stored)] for stored in state.groupings]
@@ -98,6 +99,7 @@ class Exporting(Session):
             parts = [self._reader.grouping(name)]
         return membership_table(self._reader.database, parts)
 
+    @from_one_build
     def _edge_table(self, name: str) -> pd.DataFrame:
         self._serve([name])
         database, part = self._reader.database, self._reader.state.parts[name]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from graphrec.api.checks import Id, checked_user
 from graphrec.api.frames import frame
-from graphrec.api.session import Session
+from graphrec.api.session import Session, from_one_build
 from graphrec.errors import NotFoundError
 from graphrec.store.groupings import drop_grouping
 from graphrec.store.state import Part, grouping_part
@@ -51,6 +51,7 @@ class Groupings(Session):
         if heir and name == state.default_grouping:
             log.info("The default grouping is now %s.", heir)
 
+    @from_one_build
     def community_map(self, grouping: str | None = None) -> dict[str, Any]:
         """The communities as circles that never touch, with alike ones near each other. Plain data.
 
@@ -63,6 +64,7 @@ class Groupings(Session):
         part, reader = self._grouping_part(grouping), self._reader
         return deepcopy(reader.keep(("map", part.name), part.build, lambda: community_map(reader, part)))
 
+    @from_one_build
     def community_cards(
         self, grouping: str | None = None, communities: Iterable[int] | None = None
     ) -> list[dict[str, Any]]:
@@ -81,6 +83,7 @@ class Groupings(Session):
     def community_card(self, community: int, grouping: str | None = None) -> dict[str, Any]:
         return self.community_cards(grouping, [community])[0]
 
+    @from_one_build
     def communities_of(self, user: Id, grouping: str | None = None) -> pd.DataFrame:
         """A user's communities. `membership` is "member", or "closest" for someone who is in none.
 

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from graphrec.store.database import BATCH_SIZE, Database, Transaction
 from graphrec.store.edges import Nodes, batches, create_edges
+from graphrec.store.lock import wait_for_readers
 from graphrec.store.state import Part
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ DERIVED_EDGES = (
 )
 DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays")
 GRACE_SECONDS = 1.0
-"""How long a replaced build stays, for queries that began before the switch."""
+"""How long a replaced build stays at least, for reads that began before the switch."""
 
 RETIRE = "MATCH (part:GraphrecPart {name: $name}) DELETE part"
 _ARRAY_CHUNK_BYTES = 4 << 20
@@ -173,6 +174,7 @@ def sweep(database: Database) -> None:
     held = {name for build in dead for name in build["holds"]}
     if held:
         time.sleep(GRACE_SECONDS)
+        wait_for_readers(database)
     patterns = [f"()-[old:{kind}]->()" for kind in DERIVED_EDGES if kind in held]
     patterns += [f"(old:{label})" for label in DERIVED_NODES if label in held]
     for pattern in patterns:

@@ -48,18 +48,24 @@ class File:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        with self._packed_and_unpacked() as (_, stream):
+            yield stream
+
+    @contextmanager
+    def _packed_and_unpacked(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         with _reading(self), ExitStack() as stack:
-            stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
+            packed: IO[bytes] = stack.enter_context(self.path.open("rb"))
+            stream = packed
             if self.member:
                 archive = stack.enter_context(zipfile.ZipFile(stream))
                 self.check_expansion(archive.getinfo(self.member).file_size)
                 stream = stack.enter_context(archive.open(self.member))
             if decompress := _DECOMPRESSORS.get(self._own_name().suffix):
                 stream = stack.enter_context(decompress(stream))
-            yield stream
+            yield packed, stream
 
-    def check_expansion(self, size: int) -> None:
-        if size > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.path.stat().st_size):
+    def check_expansion(self, size: int, packed_size: int | None = None) -> None:
+        if size > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * (packed_size or self.path.stat().st_size)):
             raise InputError(
                 f"{self} expands to over {MAX_EXPANSION} times its size, which is the limit. "
                 "If you trust it, unpack it and give the unpacked file."
@@ -68,10 +74,14 @@ class File:
     def blocks(self, encoding: str = "utf-8-sig", size: int | None = None) -> Iterator[tuple[int, bytes]]:
         """Blocks of whole lines, as UTF-8 with Unix line ends, each with its first line's number."""
         line, total = 1, 0
-        with self.open() as stream, io.TextIOWrapper(stream, encoding, "surrogateescape") as reader:
+        with (
+            self._packed_and_unpacked() as (packed, stream),
+            io.TextIOWrapper(stream, encoding, "surrogateescape") as reader,
+        ):
             while text := reader.read(size or BLOCK_CHARACTERS) + reader.readline(MAX_LINE_CHARACTERS + 1):
                 total += len(text)
-                self.check_expansion(total)
+                # Against what has been read so far, or a large file would fill the memory first.
+                self.check_expansion(total, packed.tell())
                 block = self._checked(text, line)
                 yield line, block if block.endswith(b"\n") else block + b"\n"
                 line += block.count(b"\n")
