@@ -13,7 +13,7 @@ from graphrec.server.local import Running, find_running
 from graphrec.store.database import Result
 from graphrec.store.groupings import network_part
 from graphrec.store.ownership import is_foreign
-from graphrec.store.rehearsal import rehearse_entries
+from graphrec.store.rehearsal import rehearse_entries, rehearse_reads
 from graphrec.store.state import State
 
 log = logging.getLogger("graphrec")
@@ -35,6 +35,7 @@ class Serving(Session):
         state, database = self._reader.refresh(), self._reader.database
         if (state.claimed and not state.loading) or is_foreign(database):
             self._build_missing()
+            rehearse_reads(database)
             # A login that may only read can still serve lists.
             with suppress(ServerError):
                 for movie_id in self._reader.movies().index[:1]:

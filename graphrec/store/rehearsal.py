@@ -1,10 +1,14 @@
-"""Has Neo4j plan the queries that store a rating, so that the first real one does not wait for that."""
+"""Has Neo4j plan the queries that a warm-up cannot reach, so that no first request waits for a plan."""
 
 from collections.abc import Callable
 from uuid import uuid4
 
 from graphrec.store.database import Database, Result, Transaction
 from graphrec.store.entries import Entry, put_entries, remove_entries
+from graphrec.store.queries import shipped
+
+_METHODS = ("items", "content", "neighbours", "community", "popular")
+_PERSONAL = (*(f"recommend_{method}" for method in _METHODS), "history", "explain", "my_communities")
 
 
 class _RolledBack(Database):
@@ -18,6 +22,13 @@ class _RolledBack(Database):
                 return work(transaction)  # type: ignore[arg-type]
             finally:
                 transaction.close()
+
+
+def rehearse_reads(database: Database) -> None:
+    """Neo4j plans a query apart for ids of 1 character, of 2 to 10, and of 11 to 100 (a visitor's)."""
+    for name, user_id in [("recommend_items", "?"), *((name, str(uuid4())) for name in _PERSONAL)]:
+        query = shipped(name)
+        database.read(query.text, **query.examples | {"userId": user_id})
 
 
 def rehearse_entries(database: Database, movie_id: str, *, adopted: bool) -> None:
