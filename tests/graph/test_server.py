@@ -1,13 +1,9 @@
-import os
-import socket
 import stat
-import subprocess
 import sys
 
 import psutil
 import pytest
 
-from graphrec import Graph
 from graphrec.errors import ServerError
 from graphrec.server.browser import Guide
 from graphrec.server.home import Home
@@ -32,27 +28,6 @@ def test_the_server_is_private(scratch):
         "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
     )
     assert settings["value"].tolist() == ["false", "false"]
-
-
-def test_a_server_outlives_its_command_and_restarts_on_free_ports_with_its_data(tmp_path):
-    home = tmp_path / "mes films préférés"
-    command = [sys.executable, "-m", "graphrec", "--home", str(home)]
-    with Graph(home) as graph:
-        try:
-            ascii_locale = os.environ | {"LANG": "C", "LC_ALL": "C"}
-            subprocess.run([*command, "query", "--write", "CREATE (:Kept)"], check=True, env=ascii_locale)
-            assert "running" in run("status --home", home).stdout
-            port = Home.at(home).last_start().ports.bolt
-            assert "has stopped" in run("db stop --home", home).stderr
-            assert "stopped" in run("status --home", home).stdout
-            with socket.create_server(("127.0.0.1", port)):
-                lines = run("db env --home", home).stdout.splitlines()
-            variables = dict(line.split("=") for line in lines)
-            assert list(variables) == ["NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"]
-            assert not variables["NEO4J_URI"].endswith(f":{port}")
-            assert len(graph.query("MATCH (n:Kept) RETURN n")) == 1
-        finally:
-            graph.stop()
 
 
 def test_a_failed_start_gives_the_cause(tmp_path):

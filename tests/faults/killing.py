@@ -1,0 +1,158 @@
+"""Runs a command in a process of its own, and kills it or its server at a seeded point. POSIX only.
+
+A point is "after the nth call to Neo4j, and up to 20 ms more", which a busy machine does not shift.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+import traceback
+from dataclasses import dataclass
+
+import psutil
+
+from graphrec.cli import main
+from graphrec.errors import RefusedError
+from graphrec.jobs.job import KINDS
+from graphrec.server.home import Home
+from graphrec.server.local import home_argument, wait_for_exit
+from graphrec.store import builds
+from graphrec.store.database import Database
+from tests.faults.steps import ACKNOWLEDGED, fingerprints, freeze_rating_times, write_steps
+
+COMMAND, SERVER, CTRL_C = "command", "server", "ctrl-c"
+LONGEST_COMMAND_SECONDS = 300
+_processes = multiprocessing.get_context("forkserver")
+# Imports would take most of the time, and a kill there tests nothing.
+_processes.set_forkserver_preload(
+    [__name__, "graphrec.api", "numba.np.arraymath", "numba.np.linalg", "scipy.linalg"]
+    + [f"graphrec.jobs.{kind}" for kind in KINDS if kind != "clusters"]
+)
+
+
+class Command:
+    """Some command lines, run one after another in a new process."""
+
+    def __init__(self, home, lines, log):
+        self.calls, self.acknowledged, self.log = _processes.RawValue("i"), _processes.RawValue("i"), log
+        self.process = _processes.Process(target=_run, args=(home, lines, log, self.calls, self.acknowledged))
+        self.process.start()
+
+    def reaches(self, call):
+        while self.calls.value < call and self.process.is_alive():
+            time.sleep(0.002)
+        return self.process.is_alive()
+
+    def finish(self):
+        """Returns the exit code. However the command ends, it must not hang or print a traceback."""
+        self.process.join(LONGEST_COMMAND_SECONDS)
+        hangs = self.process.is_alive()
+        self.process.kill()
+        assert not hangs, f"the command hangs:\n{self.log.read_text()}"
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+        return self.process.exitcode
+
+
+def _run(home, lines, log, calls, acknowledged):
+    def counted(*arguments, **options):
+        calls.value += 1
+        return session(*arguments, **options)
+
+    session, Database.session = Database.session, counted
+    builds.GRACE_SECONDS = 0.01
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.stdout = sys.stderr = log.open("w", buffering=1)
+    code = 0
+    for line in lines:
+        try:
+            main(["--home", str(home), *map(str, line)], prog_name="graphrec")
+        except SystemExit as ending:
+            code = ending.code
+        except Exception:
+            traceback.print_exc()
+            code = 70
+        except KeyboardInterrupt:
+            code = 1
+        if code:
+            break
+        acknowledged.value += 1
+    os._exit(code)
+
+
+def kill_server(graph):
+    server = psutil.Process(Home.at(graph.home).last_start().pid)
+    assert home_argument(Home.at(graph.home)) in server.cmdline()
+    server.kill()
+    wait_for_exit(server)
+    graph.close()
+
+
+@dataclass
+class Undisturbed:
+    calls: int
+    before: dict
+    after: dict
+
+
+class Trial:
+    """Runs the steps once undisturbed. After `restart`, `disturb` takes them in the same order."""
+
+    def __init__(self, graph, folder, names=None):
+        self.graph, self.log = graph, folder / "command.log"
+        self.steps = {name: lines for name, lines in write_steps(folder).items() if name in (names or [name])}
+        self.undisturbed, before = {}, {}
+        self.restart()
+        for name in self.steps:
+            calls, after = self._complete(name), fingerprints(graph)
+            self.undisturbed[name] = Undisturbed(calls, before, after)
+            before = after
+
+    def restart(self):
+        self.graph.reset()
+        self.rated = 0
+
+    def disturb(self, name, target, chance):
+        """Returns the call at which the blow fell, or None if the command had ended by then."""
+        expected = self.undisturbed[name]
+        call, delay = chance.randint(1, expected.calls), chance.uniform(0, 0.02)
+        command = Command(self.graph.home, self.steps[name], self.log)
+        command.reaches(call)
+        time.sleep(delay)
+        if struck := command.process.is_alive():
+            if target == SERVER:
+                kill_server(self.graph)
+            else:
+                os.kill(command.process.pid, signal.SIGINT if target == CTRL_C else signal.SIGKILL)
+        command.finish()
+        if name == "rate":
+            self.rated = command.acknowledged.value
+        self._check_whole(expected)
+        self._complete(name)
+        found = fingerprints(self.graph)
+        unlike = [part for part in found | expected.after if found.get(part) != expected.after.get(part)]
+        assert not unlike, f"after call {call}, the rerun differs from an undisturbed run in {unlike}"
+        return call if struck else None
+
+    def _complete(self, name):
+        command = Command(self.graph.home, self.steps[name], self.log)
+        assert command.finish() == 0, self.log.read_text()
+        if name == "rate":
+            self.rated = len(ACKNOWLEDGED)
+            freeze_rating_times(self.graph)
+        return command.calls.value
+
+    def _check_whole(self, expected):
+        self.graph.close()
+        if self.rated:
+            stored = self.graph.history("7").set_index("movieId")["rating"]
+            for movie, stars in list(ACKNOWLEDGED.items())[: self.rated]:
+                assert stored.get(movie) == stars, f"the acknowledged rating of movie {movie} is lost"
+        for part, found in fingerprints(self.graph).items():
+            whole = (expected.before.get(part), expected.after.get(part))
+            assert part in ("data", "left over") or found in whole, f"{part} is not a whole build"
+        try:
+            assert len(self.graph.recommend("1")) == 10
+        except RefusedError as error:
+            assert "incomplete" in str(error) or (not expected.before and "no movies" in str(error)), error

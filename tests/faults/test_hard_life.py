@@ -1,0 +1,103 @@
+"""One home through a series of misfortunes. Starts are slow, so each test goes on from the one before."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from graphrec import Graph
+from graphrec.api import resetting
+from graphrec.errors import ServerError
+from graphrec.server.home import Home, Ports, Started
+from graphrec.server.local import home_argument
+from tests.faults.limited import limits
+from tests.servers import ServedGraph
+
+USERS, MOVIES = 300, 100
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    with ServedGraph(tmp_path_factory.mktemp("life") / "mes films préférés") as graph:
+        yield graph
+        graph.stop()
+
+
+@pytest.fixture(scope="module")
+def ratings(tmp_path_factory):
+    path = tmp_path_factory.mktemp("ratings") / "ratings.csv"
+    rows = [f"{u},{m},{1 + u * m % 5}\n" for u in range(USERS) for m in range(MOVIES)]
+    path.write_text("user,item,rating\n" + "".join(rows))
+    return path
+
+
+def test_two_first_starts_under_an_ascii_locale_share_one_server_and_spare_a_stale_pid(graph, village_files):
+    home = Home.at(graph.home)
+    home.create()
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        home.record_start(Started(bystander.pid, Ports(0, 0)))
+        assert "not running" in graph.command("db stop").stderr
+        load = [sys.executable, "-m", "graphrec", "--home", graph.home, "load", "movielens", village_files]
+        # The server inherits the limit, which the next test reaches.
+        options = {"env": os.environ | {"LANG": "C", "LC_ALL": "C"}, "preexec_fn": limits(FSIZE=2_000_000)}
+        both = [subprocess.Popen([*load, "--no-build"], **options) for _ in range(2)]
+        assert [process.wait() for process in both] == [0, 0]
+        assert bystander.poll() is None
+        bystander.communicate(b"\n")
+    servers = [
+        p for p in psutil.process_iter(["cmdline"]) if home_argument(home) in (p.info["cmdline"] or ())
+    ]
+    assert len(servers) == 1
+    assert graph.value("RETURN [COUNT { (:Graphrec) }, COUNT { (:User) }, COUNT { ()-[:RATED]->() }]") == [
+        1,
+        2,
+        4,
+    ]
+
+
+def test_a_full_disk_is_named(graph, ratings):
+    graph.rate("me", "Amélie", 4.5)
+    assert "disk may be full" in graph.command("load ratings --merge --no-build", ratings, fails=True).stderr
+
+
+def test_a_restart_needs_neither_the_network_nor_its_old_port_and_has_lost_nothing(
+    graph, ratings, monkeypatch
+):
+    monkeypatch.setenv("GRAPHREC_MAVEN_URL", "http://127.0.0.1:9")
+    port = Home.at(graph.home).last_start().ports.bolt
+    assert "has stopped" in graph.command("db stop").stderr
+    assert "stopped" in graph.command("status").stdout
+    graph.close()
+    with socket.create_server(("127.0.0.1", port)):
+        variables = dict(line.split("=") for line in graph.command("db env").stdout.splitlines())
+    assert list(variables) == ["NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"]
+    assert not variables["NEO4J_URI"].endswith(f":{port}")
+    assert graph.history("me")["rating"].tolist() == [4.5]
+    assert "incomplete" in graph.command("recommend --user 1", fails=True).stderr
+    graph.command("load ratings --merge --no-build", ratings)
+    assert graph.value("RETURN COUNT { ()-[:RATED]->() }") == USERS * MOVIES + 1
+
+
+def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(graph, monkeypatch):
+    monkeypatch.setattr(resetting, "MOST_DELETED", 0)
+    login = graph.environment()
+    with (
+        Graph(uri=login["NEO4J_URI"], password=login["NEO4J_PASSWORD"]) as elsewhere,
+        pytest.raises(ServerError, match="lost its lock"),
+        elsewhere._job() as job,
+    ):
+        graph.command("db reset --yes")
+        job.database.write("CREATE (:Late)")
+    assert graph.environment() == login
+    assert not graph.contents()
+
+
+def test_a_graph_too_broken_to_open_is_reset(graph):
+    graph.stop()
+    for store in (Home.at(graph.home).neo4j / "data").glob("databases/*/neostore*"):
+        store.write_bytes(b"broken")
+    assert "cannot be opened" in graph.command("db reset --yes").stderr
+    assert not graph.contents()
