@@ -29,6 +29,9 @@ def claim(database: Database, *, adopt: bool = False) -> State:
     """Make the database ready for writing, or refuse."""
     state = read_state(database)
     if state.claimed:
+        if state.loading in state.sources:
+            # The offline importer makes no schema. Later, the job lock would block its own constraint.
+            create_schema(database, adopting=state.adopted)
         return state
     adopting = adopt and is_foreign(database)
     if adopting:
