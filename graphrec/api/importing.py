@@ -6,25 +6,23 @@ from dataclasses import replace
 
 from graphrec.api.session import Session
 from graphrec.jobs.job import Job, exclusive
-from graphrec.jobs.load import load_dataset
+from graphrec.jobs.load import check_dataset, load_dataset
 from graphrec.store.datasets import Counts
-from graphrec.store.ownership import create_schema
 from graphrec_loader.dataset import Dataset
 
 
 class Importing(Session):
     @contextmanager
     def _loaded(
-        self, dataset: Dataset, check: Callable[[Job], None]
+        self, dataset: Dataset, check: Callable[[Job, Dataset], None] | None
     ) -> Iterator[tuple[Job, dict[str, Counts]]]:
         """Load a data set that passes `check`, and keep the job for what follows."""
+        check_dataset(dataset)
         with self._turn():
             imported = self._import_offline(dataset)
             with exclusive(self._reader, adopt=self._adopt) as job:
-                if imported or job.state.loading:
-                    # The importer makes no indexes, and an interrupted run may not have got to them.
-                    create_schema(job.database, adopting=job.state.adopted)
-                check(job)
+                if check:
+                    check(job, dataset)
                 counts = load_dataset(
                     job, replace(dataset, ratings=dataset.ratings[:0]) if imported else dataset
                 )

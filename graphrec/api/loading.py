@@ -9,10 +9,11 @@ import pandas as pd
 
 from graphrec.api.checks import Id, checked_user
 from graphrec.api.frames import frame
-from graphrec.api.session import FilePath, Session
+from graphrec.api.importing import Importing
+from graphrec.api.session import FilePath
 from graphrec.errors import InputError
 from graphrec.jobs.job import DEFAULT_METHOD_PARTS, Job
-from graphrec.jobs.load import CATALOGUES, load_dataset, refuse_adopted, refuse_other_sources, refuse_unmerged
+from graphrec.jobs.load import CATALOGUES, refuse_adopted, refuse_other_sources, refuse_unmerged
 from graphrec.jobs.reader import empty_graph_error
 from graphrec.store.datasets import Counts, read_conventions, write_conventions
 from graphrec.store.ownership import claim, is_foreign, refuse_foreign
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("graphrec")
 
 
-class Loading(Session):
+class Loading(Importing):
     def load_movielens(
         self, path: FilePath | None = None, variant: str | None = None, *, build: bool = True
     ) -> pd.DataFrame:
@@ -37,9 +38,7 @@ class Loading(Session):
 
         dataset = read_movielens(fetch_movielens(variant or "100k") if path is None else path, variant)
         self._require_own_graph()
-        with self._job() as job:
-            refuse_other_sources(job, dataset)
-            counts = load_dataset(job, dataset)
+        with self._loaded(dataset, refuse_other_sources) as (job, counts):
             del dataset
             return finish_loading(job, counts, build)
 
@@ -73,10 +72,7 @@ class Loading(Session):
             constant_means_likes=set(self._reader.state.sources) <= set(CATALOGUES),
             like_value=earlier["likeValue"],
         )
-        with self._job() as job:
-            if not merge:
-                refuse_unmerged(job, dataset)
-            counts = load_dataset(job, dataset)
+        with self._loaded(dataset, None if merge else refuse_unmerged) as (job, counts):
             shown = scale if scale is None or isinstance(scale, str) else "{}:{}".format(*scale)
             write_conventions(job.database, dataset.like_value, shown)
             if earlier["scale"] and scale is None and "originalRating" not in dataset.ratings:

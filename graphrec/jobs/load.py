@@ -92,7 +92,6 @@ def refuse_unmerged(job: Job, dataset: Dataset) -> None:
 
 def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     """Returns what was added, changed and skipped, by table."""
-    _check_key_lengths(dataset)
     database = job.database
     dataset = _without_users(dataset, erased_among(database, dataset.users["userId"]))
     with loading(job, dataset.name) as changes:
@@ -109,7 +108,7 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     return {"users": users, "movies": movies, "ratings": ratings, "tags": tags}
 
 
-def _check_key_lengths(dataset: Dataset) -> None:
+def check_dataset(dataset: Dataset) -> None:
     keys = {
         "user id": dataset.users["userId"],
         "movie id": dataset.movies["movieId"],

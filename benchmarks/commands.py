@@ -1,0 +1,98 @@
+"""The time and peak memory of every command, each in a new process, on one data set.
+
+python -m benchmarks.commands HOME FOLDER [--core]      HOME must be new; its server is left running
+"""
+
+import argparse
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+
+import psutil
+
+from benchmarks.common import print_table
+
+CORE = (
+    "db start",
+    "load movielens {folder} --no-build",
+    "build items",
+    "build similarity",
+    "communities --k 11",
+    "recommend --user 1",
+    "recommend --user 2",
+    "recommend --like id:1",
+    "recommend --user 2 --method community",
+    "recommend --user 2 --method neighbours",
+    "--help",
+)
+OTHERS = (
+    "status",
+    "search story",
+    "recommend --all --format csv",
+    "recommend --user 2 --genre Comedy --years 1990-",
+    "predict --user 2 id:1",
+    "build content",
+    "similar id:1",
+    "sna",
+    "clusters",
+    "rules",
+    "report",
+    "evaluate --method items,popular",
+    "export ratings ratings.parquet",
+    "db backup graph.backup",
+    "rate --user 2 id:1 5",
+)
+
+
+def measure(home: str, line: str, scratch: str) -> dict[str, object]:
+    """Memory is sampled: the command's own, and its sum with the server's and the importer's."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "graphrec", "--home", home, *shlex.split(line)]
+    process = psutil.Popen(command, cwd=scratch, stdout=subprocess.DEVNULL)
+    own = total = 0
+    looked_at, java = 0.0, []
+    while process.poll() is None:
+        if time.perf_counter() - looked_at > 1:
+            looked_at = time.perf_counter()
+            processes = psutil.process_iter(["name", "cwd"])
+            java = [
+                other
+                for other in processes
+                if other.info["name"] == "java" and home in (other.info["cwd"] or "")
+            ]
+        now = _resident(process)
+        own, total = max(own, now), max(total, now + sum(map(_resident, java)))
+        time.sleep(0.01)
+    seconds = time.perf_counter() - start
+    row = {"seconds": round(seconds, 2), "MB": own >> 20, "MB with Neo4j": total >> 20}
+    print(line, row, file=sys.stderr, flush=True)
+    return row | ({"seconds": "failed"} if process.returncode else {})
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss
+    except psutil.Error:
+        return 0
+
+
+def main(home: str, folder: str, core: bool) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [
+            {"command": line.format(folder="…")}
+            | measure(home, line.format(folder=shlex.quote(folder)), scratch)
+            for line in (CORE if core else CORE + OTHERS)
+        ]
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    from os.path import realpath
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=realpath)
+    parser.add_argument("folder", type=realpath)
+    parser.add_argument("--core", action="store_true", help="only load, build, communities and recommend")
+    main(**vars(parser.parse_args()))
