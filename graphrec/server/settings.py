@@ -50,5 +50,7 @@ def server_settings(ports: Ports, browser_commands: str) -> list[str]:
         "db.tx_log.rotation.retention_policy=keep_none",
         "db.checkpoint=volume",
         "db.checkpoint.interval.volume=64M",
+        # Otherwise a query is planned again for each new length of an id or a list, which takes a second.
+        "internal.cypher.use_parameter_size=false",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period=0",
     ]
