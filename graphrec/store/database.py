@@ -161,6 +161,7 @@ class Database:
     @contextmanager
     def session(self, *, write: bool = False) -> Iterator[neo4j.Session]:
         with (
+            _interrupts_kept(),
             self._explained(),
             self._driver.session(
                 database=self.address.database,
@@ -200,3 +201,17 @@ class Database:
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0]
             raise ServerError(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error
+
+
+@contextmanager
+def _interrupts_kept() -> Iterator[None]:
+    """After Ctrl-C in mid-message the driver's own clean-up can fail, which would hide the interrupt."""
+    try:
+        yield
+    except Exception as error:
+        earlier = error.__context__
+        while earlier and not isinstance(earlier, KeyboardInterrupt):
+            earlier = earlier.__context__
+        if earlier:
+            raise KeyboardInterrupt from None
+        raise

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.faults.killing import COMMAND, CTRL_C, SERVER, Trial
 
 
@@ -11,3 +13,11 @@ def test_nothing_is_lost_to_a_kill(scratch, tmp_path):
     trial.restart()
     for name, target in blows.items():
         assert trial.disturb(name, target, chance), f"{name} ended before the blow"
+
+
+def test_ctrl_c_stays_an_interrupt_when_cleaning_up_fails(scratch):
+    with pytest.raises(KeyboardInterrupt), scratch._reader.database.session():
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise BufferError

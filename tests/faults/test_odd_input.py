@@ -26,6 +26,7 @@ TEXTS = [
 ]
 USERS = [f"{text} u{copy}" for text in TEXTS for copy in range(2)]
 MOVIES = [f"{text} m{copy}" for text in TEXTS for copy in range(2)]
+CAPPED = limits(DATA=2_000_000_000, CPU=90)
 
 
 def write_csv(path, *rows):
@@ -106,8 +107,6 @@ def test_input_past_a_limit_is_refused_in_little_memory_and_time(graph, tmp_path
     (tmp_path / "line.csv.gz").write_bytes(gzip.compress(b"x" * 10_000_000) * 400)
     header = gzip.compress(b'{"graphrecBackup":1,"metadata":null,"schema":{}}\n')
     (tmp_path / "backup").write_bytes(header + (tmp_path / "line.csv.gz").read_bytes())
-    # Twenty triples, joined to all but their own, have 3 ** 20 maximal cliques.
-    write_csv(tmp_path / "edges.csv", *((a, b) for a, b in combinations(range(60), 2) if a // 3 != b // 3))
     (tmp_path / "ids.txt").write_text("".join(f"{number}\n" for number in range(1_000_001)))
     expected = {
         "expands to over": ["load", "ratings", tmp_path / "bomb.csv.gz", "--merge"],
@@ -115,21 +114,19 @@ def test_input_past_a_limit_is_refused_in_little_memory_and_time(graph, tmp_path
         "64,000,000 bytes": ["db", "restore", tmp_path / "backup"],
         "limit of 100,000": ["recommend", "--user", USERS[0], "-n", "1000000000"],
         "1,000,000 ids": ["recommend", "--user", USERS[0], "--allow", tmp_path / "ids.txt"],
-        "too many cliques": [
-            "communities",
-            "--k",
-            "5",
-            "--method",
-            "cliques",
-            "--edges",
-            tmp_path / "edges.csv",
-        ],
     }
     before = graph.contents()
-    errors = errors_under(limits(DATA=2_000_000_000, CPU=90), graph.home, *expected.values())
+    errors = errors_under(CAPPED, graph.home, *expected.values())
     for message, error in zip(expected, errors, strict=True):
         assert message in error
     assert graph.contents() == before
+
+
+def test_too_many_cliques_are_refused_in_little_memory_and_time(tmp_path):
+    # Twenty triples, joined to all but their own, have 3 ** 20 maximal cliques.
+    write_csv(tmp_path / "edges.csv", *((a, b) for a, b in combinations(range(60), 2) if a // 3 != b // 3))
+    line = ["communities", "--k", "5", "--method", "cliques", "--edges", tmp_path / "edges.csv"]
+    assert "too many cliques" in errors_under(CAPPED, tmp_path, line)[0]
 
 
 def test_an_archive_writes_nothing(graph, tmp_path):
