@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from graphrec.algorithms.ratings import Ratings
     from graphrec.evaluation.splits import Split
 
-Table = FilePath | pd.DataFrame
+Table: TypeAlias = FilePath | pd.DataFrame
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
