@@ -36,7 +36,7 @@ OTHERS = (
     "build content",
     "similar id:1",
     "sna",
-    "clusters",
+    "clusters --method all",
     "rules",
     "report",
     "evaluate --method items,popular",

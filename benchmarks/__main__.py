@@ -1,0 +1,44 @@
+"""Reruns every benchmark. `--large` adds 10 and 32 million synthetic ratings."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import DATA
+from graphrec import Graph
+
+
+def run(name: str, *arguments: object) -> None:
+    print(f"## {name}", *arguments, "\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)], check=True)
+
+
+def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
+    try:
+        run("commands", home, folder, *["--core"] * large)
+        run("queries", home, *["--alone"] * large)
+        if folder.name == "ml-1m":
+            run("serving", "--home", home)
+    finally:
+        Graph(home).stop()
+
+
+def main(large: bool) -> None:
+    for name in ("demo", "percolation", "accuracy", "items_speed", "centralities", "imports", "loading"):
+        run(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in ("ml-100k", "ml-1m"):
+            on_a_graph(Path(scratch, name), DATA / name, large=False)
+        for size in ("10m", "32m") if large else ():
+            run("synthetic", size, Path(scratch, size))
+            on_a_graph(Path(scratch, f"{size}-home"), Path(scratch, size), large=True)
+        if large:
+            run("loading", Path(scratch, "10m"))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--large", action="store_true")
+    main(parser.parse_args().large)
