@@ -30,7 +30,7 @@ def list_cliques(later: csr_array, k: int) -> csr_array:
         steps += block_steps
         if steps > budget:
             raise limits.too_dense(k)
-        if sum(map(len, lengths)) - 1 > most or sum(map(len, members)) > limits.MAX_MEMBERSHIPS:
+        if sum(map(len, lengths)) - 1 > most or sum(map(np.sum, lengths)) > limits.MAX_MEMBERSHIPS:
             raise limits.too_many_cliques(k)
     starts, columns = np.cumsum(np.concatenate(lengths), dtype=np.int32), np.concatenate(members)
     return csr_array((np.ones(len(columns), bool), columns, starts), shape=(len(starts) - 1, nodes))
@@ -57,7 +57,8 @@ def _list_block(
         starts, members, tally, int(k), budget,
     )  # fmt: skip
     starts = starts[: tally[_CLIQUES] + 1]
-    return np.diff(starts), members[: starts[-1]].copy(), int(tally[_STEPS])
+    refused = tally[_CLIQUES] > most or starts[-1] > limits.MAX_MEMBERSHIPS or tally[_STEPS] > budget
+    return np.diff(starts), members[: 0 if refused else starts[-1]].copy(), int(tally[_STEPS])
 
 
 @kernel
