@@ -14,7 +14,10 @@ from click.testing import CliRunner
 
 from graphrec import Graph
 from graphrec.cli import main
+from graphrec.server import launch
 from tests.town import write_town, write_village
+
+NO_REPLANNING = "dbms.cypher.min_replan_interval=1h"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,6 +31,9 @@ def own_surroundings(tmp_path_factory):
             patch.setenv(name, "http://127.0.0.1:9")
         # These servers live too briefly for the optimising compiler to repay its time.
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # Planning a long query takes a second, and each test's new data would make every plan stale.
+        settings = launch.server_settings
+        patch.setattr(launch, "server_settings", lambda *given: [*settings(*given), NO_REPLANNING])
         yield
 
 
@@ -40,6 +46,25 @@ class ServedGraph(Graph):
 
     def command(self, line, *arguments, **options):
         return run(f"--home {shlex.quote(str(self.home))} {line}", *arguments, **options)
+
+    def clear(self):
+        """Like `reset`, but graphrec's own indexes stay where they can, and with them the query plans."""
+        self.close()
+        indexes = self.query_anyway("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name")
+        names = {row["name"] for row in indexes}
+        if "graphrec_User" in names and all(name.startswith("graphrec_") for name in names):
+            self._reader.database.write_in_transactions(
+                "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS"
+            )
+            return
+        self.query_anyway("MATCH (graph:Graphrec) DELETE graph")
+        self.reset()
+        for kind in ("CONSTRAINT", "INDEX"):
+            for row in self.query_anyway(f"SHOW {kind} YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
+                self.query_anyway(f"DROP {kind} `{row['name']}`")
+
+    def query_anyway(self, cypher):
+        return self._reader.database.write(cypher)
 
     def rows(self, line, *arguments):
         return json.loads(self.command(line, *arguments, "--format", "json").stdout)
@@ -69,7 +94,11 @@ def run(line, *arguments, fails=False, **options):
 
 def _served(tmp_path_factory, name):
     kept = os.environ.get("GRAPHREC_TEST_HOMES")
-    with ServedGraph(Path(kept, name) if kept else tmp_path_factory.mktemp(name)) as graph:
+    with ServedGraph(
+        Path(kept, name + os.environ.get("PYTEST_XDIST_WORKER", ""))
+        if kept
+        else tmp_path_factory.mktemp(name)
+    ) as graph:
         try:
             yield graph
         finally:
@@ -85,8 +114,15 @@ def scratch(tmp_path_factory):
 
 @pytest.fixture
 def empty(scratch):
-    scratch.reset()
+    scratch.clear()
     return scratch
+
+
+@pytest.fixture
+def bare(empty):
+    """Without even graphrec's indexes, as someone else's database would be."""
+    empty.reset()
+    return empty
 
 
 @pytest.fixture(scope="session")
@@ -102,7 +138,7 @@ def village_files(tmp_path_factory):
 @pytest.fixture(scope="module")
 def town(scratch, town_files):
     """The small made-up data set, loaded afresh for each module."""
-    scratch.reset()
+    scratch.clear()
     scratch.load_movielens(town_files)
     return scratch
 

@@ -47,7 +47,7 @@ def graph(scratch, tmp_path_factory):
     )
     movies = ([movie, f"{movie} title (1999)", TEXTS[3 + place % 2]] for place, movie in enumerate(MOVIES))
     write_csv(folder / "movies.csv", ["movieId", "title", "genres"], *movies)
-    scratch.reset()
+    scratch.clear()
     scratch.command("load movielens", folder)
     scratch.command("build similarity --neighbours 5")
     scratch.command("communities --k 3")

@@ -28,7 +28,7 @@ CREATE (one)-[:SIMILAR_TO {score: 99.0}]->(two), (one)-[:MEMBER_OF]->(:Community
 
 
 @pytest.fixture
-def theirs(empty, tmp_path, monkeypatch):
+def theirs(bare, tmp_path, monkeypatch):
     """User 1 rated Film 3 three times, last with 2 stars."""
     made_up = two_tastes(users=60)
     stars = made_up.stars.tocoo()
@@ -37,10 +37,10 @@ def theirs(empty, tmp_path, monkeypatch):
         for user, movie, value, time in zip(stars.row, stars.col, stars.data, made_up.times, strict=True)
     ]
     ratings += [["1", "3", 2, 5000], ["1", "3", 5.0, 4000]]
-    empty.query(THEIR_GRAPH, {"ratings": ratings}, write=True)
-    for name, value in (empty.environment() | {"GRAPHREC_HOME": str(tmp_path / "home")}).items():
+    bare.query(THEIR_GRAPH, {"ratings": ratings}, write=True)
+    for name, value in (bare.environment() | {"GRAPHREC_HOME": str(tmp_path / "home")}).items():
         monkeypatch.setenv(name, value)
-    return empty
+    return bare
 
 
 def snapshot(graph):

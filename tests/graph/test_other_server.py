@@ -6,10 +6,10 @@ from tests.servers import run
 
 
 @pytest.fixture
-def remote(empty, tmp_path, monkeypatch):
-    for name, value in (empty.environment() | {"GRAPHREC_HOME": str(tmp_path / "home")}).items():
+def remote(bare, tmp_path, monkeypatch):
+    for name, value in (bare.environment() | {"GRAPHREC_HOME": str(tmp_path / "home")}).items():
         monkeypatch.setenv(name, value)
-    yield empty
+    yield bare
     assert not (tmp_path / "home").exists()
 
 

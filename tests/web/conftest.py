@@ -6,7 +6,7 @@ from tests.web.site import running_site
 @pytest.fixture(scope="package")
 def town(scratch, town_files):
     """Loaded once for this folder, because starting a site builds every part."""
-    scratch.reset()
+    scratch.clear()
     scratch.load_movielens(town_files)
     return scratch
 
