@@ -1,5 +1,7 @@
 """Finding movies by their titles, as people type them."""
 
+import logging
+
 import pandas as pd
 
 from graphrec.api.checks import Id, check_count
@@ -7,6 +9,7 @@ from graphrec.api.session import Session
 from graphrec.errors import AmbiguousTitleError, NotFoundError
 from graphrec.jobs.reader import empty_graph_error
 
+log = logging.getLogger("graphrec")
 MOVIE_COLUMNS = ["movieId", "title", "year"]
 
 
@@ -18,8 +21,12 @@ class Titles(Session):
 
     def find_movie(self, title: Id) -> str:
         """The movieId that a title means. A year, or an id in its place, settles an ambiguous one."""
-        match = self._reader.titles().resolve(str(title))
+        titles = self._reader.titles()
+        match = titles.resolve(str(title))
         if match.movie_id is not None:
+            # The film that was meant may be missing, and a namesake found in its place.
+            if not str(title).startswith("id:") and str(title) != titles.label(match.movie_id):
+                log.info('"%s" is taken as %s.', title, titles.label(match.movie_id))
             return match.movie_id
         if self._reader.movies().empty:
             raise empty_graph_error()

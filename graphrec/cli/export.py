@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 @click.argument("file", required=False)
 @click.option("--user", metavar="ID", help="history: whose.")
 @click.option("--grouping", metavar="NAME", help="groupings: only this one.")
-@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 @shows_result
 @pass_graph
 def export(
-    graph: Graph, what: str, file: str | None, user: str | None, grouping: str | None, force: bool
+    graph: Graph, what: str, file: str | None, user: str | None, grouping: str | None, overwrite: bool
 ) -> DataFrame:
     """Write the graph's data to a .csv, .csv.gz, .parquet or .graphml file, or print it.
 
@@ -42,7 +42,7 @@ def export(
     """
     if file is None:
         return graph.table(what, user=user, grouping=grouping)
-    return graph.export(what, file, user=user, grouping=grouping, overwrite=force)
+    return graph.export(what, file, user=user, grouping=grouping, overwrite=overwrite)
 
 
 COMMANDS = [export]

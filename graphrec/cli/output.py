@@ -69,7 +69,7 @@ def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
     for place, name in enumerate(columns):
         column = [row[place] for row in values]
         known = [value for value in column if value is not None]
-        if values and not known:
+        if name == "userId" and values and not known and "because" in columns:
             continue
         cells = [printable(name), *_cells(column)]
         width = max(map(len, cells))

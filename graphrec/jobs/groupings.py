@@ -60,7 +60,7 @@ def store_grouping(
             new.become_default_grouping(grouping.name)
             own = (members.indices[start:stop] for start, stop in pairwise(members.indptr))
             new.properties(job.users, communities=[[labels[c] for c in sorted(found)] for found in own])
-    others = f"; the other {closest.nnz:,} get the closest one" if closest.nnz else ""
+    others = f"; {closest.nnz:,} more get the closest one" if closest.nnz else ""
     log.info(
         f"{len(rows):,} communities cover {covered:,} of {len(ratings.users):,} users "
         f"({new.summary['coverage']:.0%}){others}."

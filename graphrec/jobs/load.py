@@ -14,7 +14,7 @@ from graphrec.store.entries import erased_among
 from graphrec.store.ratings import write_ratings
 from graphrec.store.state import begin_load, finish_load
 from graphrec_loader.dataset import Dataset
-from graphrec_loader.titles import plain_words
+from graphrec_loader.titles import parse_title, plain_words
 
 log = logging.getLogger("graphrec")
 MAX_KEY_LENGTH = 1000
@@ -78,6 +78,8 @@ def refuse_unmerged(job: Job, dataset: Dataset) -> None:
             f"This graph holds {', '.join(others)}, whose ids may mean other people and movies than this "
             f"file's. {advice}"
         )
+    if sources:
+        _refuse_titles_as_ids(job.reader.movies(), dataset)
     titles = dataset.movies[["movieId", "title"]].dropna()
     if sources and len(titles):
         both = titles.join(job.reader.movies()["title"], "movieId", rsuffix="Stored").dropna()
@@ -88,6 +90,18 @@ def refuse_unmerged(job: Job, dataset: Dataset) -> None:
                 f'This looks like another data set: movie {movie_id} is "{stored}" in the graph, and '
                 f'"{given}" here. {advice}'
             )
+
+
+def _refuse_titles_as_ids(stored: pd.DataFrame, dataset: Dataset) -> None:
+    ids = dataset.movies["movieId"]
+    new = ids[~ids.isin(stored.index)]
+    id_of_title = dict(zip(stored["title"].fillna("").map(plain_words), stored.index, strict=True))
+    known = new.map(lambda text: id_of_title.get(plain_words(parse_title(text).title))).dropna()
+    if 2 * len(known) > len(ids):
+        raise RefusedError(
+            f'This file names movies by title, and the graph by id: "{new[known.index[0]]}" is movie '
+            f"{known.iloc[0]} there. Give the ids, or add --merge to load them as other movies."
+        )
 
 
 def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
@@ -103,9 +117,18 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
         tags = write_tags(database, dataset.tags)
         changes.ratings |= bool(users.written or movies.added or ratings.written)
         changes.catalogue |= bool(movies.written or new_genres or tags.written)
+    if movies.added and dataset.movies["title"].isna().all():
+        _note_untitled(job, movies.added)
     for note in dataset.notes:
         log.info(note)
     return {"users": users, "movies": movies, "ratings": ratings, "tags": tags}
+
+
+def _note_untitled(job: Job, added: int) -> None:
+    titles = job.reader.movies()["title"]
+    if titles.notna().any():
+        examples = ", ".join(titles.index[titles.isna()][:3])
+        log.info(f"{added:,} new movie id(s) have no title, such as {examples}. --movies FILE gives titles.")
 
 
 def check_dataset(dataset: Dataset) -> None:

@@ -25,7 +25,7 @@ def checked_target(path: Path, overwrite: bool) -> str:
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}.")
     if path.is_dir() or (path.exists() and not overwrite):
-        raise InputError(f"{path} exists already. Choose another name, or replace it with --force.")
+        raise InputError(f"{path} exists already. Choose another name, or replace it with --overwrite.")
     return ending
 
 

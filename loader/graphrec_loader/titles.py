@@ -41,7 +41,8 @@ def parse_title(raw: str) -> Title:
     if (dated := _YEAR.search(text)) and dated.start():
         text, year = text[: dated.start()].rstrip(), int(dated[1])
     others: list[str] = []
-    while bracket := _LAST_BRACKET.search(text):
+    # In "Birdman: Or (The Unexpected Virtue of Ignorance)", the bracket is part of the title.
+    while (bracket := _LAST_BRACKET.search(text)) and not text[: bracket.start()].lower().endswith(" or"):
         text, other = text[: bracket.start()], _ALSO_KNOWN_AS.sub("", bracket[1].strip())
         others.insert(0, _article_first(other, _TRAILING_FOREIGN_ARTICLE))
     title = _article_first(text, _TRAILING_ARTICLE)

@@ -76,6 +76,7 @@ def test_an_ambiguous_title_lists_candidates_and_a_year_or_id_settles_it(town):
         "3",
         "2",
     ]
+    assert "taken as The Matrix (1999)" in town.command("recommend --like 1").stderr
     assert town.rows("search matrx")[0]["title"] == "The Matrix"
     with pytest.raises(NotFoundError):
         town.history("ann")

@@ -84,6 +84,16 @@ def test_another_data_set_needs_merge(empty):
     assert empty.history("ann")["title"].tolist() == ["Salt Road: The Return"]
 
 
+def test_a_later_file_that_names_known_movies_by_title_is_refused_and_unknown_ids_are_named(empty, caplog):
+    movies = pd.DataFrame({"movieId": ["11", "12"], "title": ["Heat", "Fargo"]})
+    load(empty, ("ann", "11", 4), ("ann", "12", 2), movies=movies)
+    with pytest.raises(RefusedError, match='"Fargo" is movie 12'):
+        load(empty, ("bo", "Fargo", 5), ("bo", "Heat (1995)", 4))
+    with caplog.at_level("INFO", "graphrec"):
+        load(empty, ("bo", "11", 5), ("bo", "13", 4))
+    assert "1 new movie id(s) have no title, such as 13" in caplog.text
+
+
 def test_other_titles_for_the_same_ids_need_merge(empty):
     load(empty, ("a", "1", 2), ("b", "1", 3), movies=pd.DataFrame({"id": ["1"], "title": ["Up"]}))
     with pytest.raises(RefusedError, match='"Up" in the graph, and "Heat" here'):
@@ -115,10 +125,10 @@ def test_an_export_replaces_no_file_unasked(empty, tmp_path):
     empty.load_ratings(INPUTS / "clean.csv", build=False)
     target = tmp_path / "mine.csv"
     target.write_text("precious")
-    assert "--force" in empty.command("export ratings", target, fails=True).stderr
+    assert "--overwrite" in empty.command("export ratings", target, fails=True).stderr
     with pytest.raises(InputError, match="--user"):
         empty.export("history", target, overwrite=True)
     assert target.read_text() == "precious"
-    empty.command("export ratings --force", target)
+    empty.command("export ratings --overwrite", target)
     assert len(pd.read_csv(target)) == 3
     assert list(tmp_path.iterdir()) == [target]

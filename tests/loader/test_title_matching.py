@@ -33,6 +33,7 @@ INDEX = TitleIndex(MOVIES)
     ("raw", "parts"),
     [
         ("Matrix, The (1999) ", ("The Matrix", 1999, [])),
+        ("Birdman: Or (The Unexpected Virtue) (2014)", ("Birdman: Or (The Unexpected Virtue)", 2014, [])),
         ("Avventura, L' (Adventure, The) (1960)", ("L'Avventura", 1960, ["The Adventure"])),
         ("Seven (a.k.a. Se7en) (1995)", ("Seven", 1995, ["Se7en"])),
         ("(500) Days of Summer (2009)", ("(500) Days of Summer", 2009, [])),
