@@ -18,7 +18,6 @@ CORE = (
     "db start",
     "load movielens {folder} --no-build",
     "build items",
-    "build similarity",
     "communities --k 11",
     "recommend --user 1",
     "recommend --user 2",

@@ -51,3 +51,13 @@ def test_a_bad_connection_names_the_cause_and_no_password(remote, monkeypatch, v
     error = run("status", fails=True).stderr
     assert message in error
     assert "wrong-secret" not in error
+
+
+def test_a_routing_address_reads_its_own_writes_and_refuses_writes_on_a_reader(
+    remote, village_files, monkeypatch
+):
+    monkeypatch.setenv("NEO4J_URI", remote.start().replace("bolt://", "neo4j://"))
+    run("load movielens --no-build", village_files)
+    run("rate --user new Untitled 4")
+    assert "Untitled" in run("history --user new").stdout
+    assert "--write" in run("query 'CREATE ()'", fails=True).stderr
