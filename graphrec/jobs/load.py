@@ -82,7 +82,7 @@ def refuse_unmerged(job: Job, dataset: Dataset) -> None:
         _refuse_titles_as_ids(job.reader.movies(), dataset)
     titles = dataset.movies[["movieId", "title"]].dropna()
     if sources and len(titles):
-        both = titles.join(job.reader.movies()["title"], "movieId", rsuffix="Stored").dropna()
+        both = titles.join(job.reader.movies()["title"].rename("titleStored"), "movieId").dropna()
         clashes = both[both["title"].map(plain_words) != both["titleStored"].map(plain_words)]
         if 2 * len(clashes) > len(both):
             movie_id, given, stored = clashes.iloc[0]
@@ -125,6 +125,7 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
 
 
 def _note_untitled(job: Job, added: int) -> None:
+    job.reader.refresh()
     titles = job.reader.movies()["title"]
     if titles.notna().any():
         examples = ", ".join(titles.index[titles.isna()][:3])

@@ -50,6 +50,7 @@ def run_admin_tool(home: Home, release: Release, *arguments: str) -> None:
 
 def cause_in(output: str) -> str:
     """The line of a Java program's output that best says why it failed."""
-    causes = re.findall(r"^Caused by: (.+)", output, re.MULTILINE) or re.findall(r"ERROR (.+)", output)
+    thrown = re.findall(r'^(?:Caused by:|Exception in thread "main") (.+)', output, re.MULTILINE)
+    causes = thrown or re.findall(r"ERROR (.+)", output)
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     return (causes or lines or ["it printed nothing"])[-1].strip()

@@ -31,10 +31,10 @@ def test_a_marked_movie_leaves_the_list_until_unmarked(town, mark):
 
 
 def test_the_watchlist_can_be_ranked(town):
-    for movie in ("id:88", "id:13"):
+    for movie in ("id:11", "id:13"):
         town.mark("keen", movie, "wants")
     town.rate("keen", "id:10", 5)
-    assert listed(town, "keen", watchlist=True) == ["13", "88"]
+    assert listed(town, "keen", watchlist=True) == ["13", "11"]
 
 
 def test_a_reason_never_names_a_disliked_movie_or_a_negative_edge(town):
@@ -98,7 +98,7 @@ def test_users_text_stays_text(town):
 
 
 def test_a_stale_part_is_served_with_a_notice_until_it_is_rebuilt(town):
-    town.rate("8", "id:90", 5)
+    town.rate("8", "id:87", 5)
     assert "graphrec build" in town.command("recommend --user 8").stderr
     assert town.build().set_index("part")["built"]["items"]
     assert town.command("recommend --user 8").stderr == ""
