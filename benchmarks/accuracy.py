@@ -19,7 +19,7 @@ from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.profiles import AGE_BANDS, age_band
 from graphrec.algorithms.ranking import contributors
 from graphrec.evaluation.compare import Exam, measure_stars
-from graphrec.evaluation.methods import items
+from graphrec.evaluation.methods import community, items, neighbours
 from graphrec.evaluation.splits import new_user_split, random_split
 
 Row = dict[str, Any]
@@ -53,6 +53,13 @@ def beside_peers(retune: bool) -> Iterator[Row]:
                 }
             )
         yield {"nDCG@10": name} | averaged(rows) | {"target": protocol.target}
+
+
+def through_users() -> Row:
+    exams = map(Exam.of, PROTOCOLS["ML-100K random"].splits())
+    methods = {"neighbours": neighbours, "community": community}
+    rows = [{name: ndcg(exam, method(exam.train)) for name, method in methods.items()} for exam in exams]
+    return {"nDCG@10": "ML-100K random"} | averaged(rows)
 
 
 def newcomer_exams(known: int) -> list[Exam]:
@@ -104,6 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tune", action="store_true")
     print_table(list(beside_peers(parser.parse_args().tune)))
+    print_table([through_users()])
     print_table([{"ratings": n} | averaged(list(map(short_history, newcomer_exams(n)))) for n in (1, 3, 10)])
     print_table([{"ratings": 0} | averaged(list(map(no_history, newcomer_exams(0))))])
     print_table([star_errors()])

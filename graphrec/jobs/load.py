@@ -109,7 +109,8 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     database = job.database
     dataset = _without_users(dataset, erased_among(database, dataset.users["userId"]))
     with loading(job, dataset.name) as changes:
-        log.info("Loading %s: %s ratings.", dataset.name, f"{len(dataset.ratings):,}")
+        what = f"{len(dataset.ratings):,} ratings" if len(dataset.ratings) else "users, movies and tags"
+        log.info("Loading %s: %s.", dataset.name, what)
         users = write_nodes(database, "User", "userId", dataset.users)
         movies = write_nodes(database, "Movie", "movieId", dataset.movies.drop(columns="genres"))
         new_genres = write_genres(database, dataset.movies)
