@@ -18,6 +18,7 @@ Row = dict[str, Any]
 Transaction = neo4j.ManagedTransaction
 
 OLDEST_SERVER = (5, 26)
+MOST_READ_ATTEMPTS = 20
 BATCH_SIZE = 50_000
 """Nodes or relationships per transaction. A 512 MB heap holds this many."""
 
@@ -99,13 +100,19 @@ class Database:
         self._driver.close()
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        try:
-            return [dict(record.items()) for record in self.stream(query, **parameters)]
-        except ServerError as error:
-            # After a restart of the server, the pool finds out that a connection is dead only by using it.
-            if not isinstance(error.__cause__, exceptions.ServiceUnavailable | exceptions.SessionExpired):
-                raise
-            return [dict(record.items()) for record in self.stream(query, **parameters)]
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return [dict(record.items()) for record in self.stream(query, **parameters)]
+            except ServerError as error:
+                cause = error.__cause__
+                # After a restart, the pool finds out that a connection is dead only by using it.
+                was_dead = isinstance(cause, exceptions.ServiceUnavailable | exceptions.SessionExpired)
+                # Neo4j gives up a read that runs into edges which a sweep is deleting.
+                was_outdated = getattr(cause, "code", None) == "Neo.TransientError.Transaction.Outdated"
+                if not ((was_dead and attempt == 1) or (was_outdated and attempt < MOST_READ_ATTEMPTS)):
+                    raise
 
     def value(self, query: str, /, **parameters: Any) -> Any:
         """The first column of the first row, or None."""
