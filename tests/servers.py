@@ -63,6 +63,11 @@ class ServedGraph(Graph):
             for row in self.query_anyway(f"SHOW {kind} YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
                 self.query_anyway(f"DROP {kind} `{row['name']}`")
 
+    def refill(self, movielens_files):
+        self.clear()
+        self.load_movielens(movielens_files)
+        return self
+
     def query_anyway(self, cypher):
         return self._reader.database.write(cypher)
 
@@ -138,9 +143,7 @@ def village_files(tmp_path_factory):
 @pytest.fixture(scope="module")
 def town(scratch, town_files):
     """The small made-up data set, loaded afresh for each module."""
-    scratch.clear()
-    scratch.load_movielens(town_files)
-    return scratch
+    return scratch.refill(town_files)
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,8 @@ from tests.web.site import running_site
 
 @pytest.fixture(scope="package")
 def town(scratch, town_files):
-    """Loaded once for this folder, because starting a site builds every part."""
-    scratch.clear()
-    scratch.load_movielens(town_files)
-    return scratch
+    """In place of the usual one for each module, because starting a site builds every part."""
+    return scratch.refill(town_files)
 
 
 @pytest.fixture(scope="package")
