@@ -1,6 +1,9 @@
 """Edge lists, and lists of ids."""
 
+import csv
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 import pandas as pd
 
@@ -8,9 +11,14 @@ from graphrec_loader.cells import unescape_cell
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, single_file
 from graphrec_loader.layout import header_key, quote, split_line
+from graphrec_loader.rows import UNCLOSED_QUOTE
+from graphrec_loader.table import without_points
 
 MAX_IDS = 1_000_000
 _COMMENT = ("#", "%", "//", "```")
+# networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}". "Jury #2" is no comment.
+_REMARK = re.compile(r" (?:\{|#(?!\d)).*")
+_QUOTED = re.compile('"[^"]*"')
 _LINES_ABOVE_HEADER = 5
 _END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
 _NODE = r"node|vertex|user|id|item|movie"
@@ -35,8 +43,8 @@ def read_edges(path: FilePath) -> pd.DataFrame:
             raise file.error(line, f"expected two ids, and found {quote(' '.join(cells))}.")
     if not rows:
         raise InputError(f"{file} holds no edges.")
-    source, target = ([cells[end] for _, cells in rows] for end in ends)
-    return pd.DataFrame({"source": source, "target": target}, dtype="str")
+    source, target = (without_points(pd.Series([row[end] for _, row in rows], dtype="str")) for end in ends)
+    return pd.DataFrame({"source": source, "target": target})
 
 
 def read_ids(path: FilePath) -> list[str]:
@@ -52,7 +60,7 @@ def read_ids(path: FilePath) -> list[str]:
     else:
         if len(rows) > 1 and (wide := [line for line, cells in rows if any(cells[1:])]):
             raise file.error(wide[0], "expected one id. In a table, head the column of ids movieId.")
-    return list(dict.fromkeys(filter(None, ids)))
+    return without_points(pd.Series(list(filter(None, ids)), dtype="str")).unique().tolist()
 
 
 def _edge_header(cells: list[str]) -> list[int] | None:
@@ -65,14 +73,32 @@ def _edge_header(cells: list[str]) -> list[int] | None:
 
 
 def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> list[tuple[int, list[str]]]:
-    rows = []
-    for number, line in file.lines():
-        if line.strip(" \t,;") and not line.lstrip().startswith(_COMMENT) and not line.startswith("sep="):
-            # networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}".
-            line = line.partition(" {")[0].partition(" #")[0]
-            separator = next((mark for mark in separators if mark in line), ",")
-            cells = split_line(line, separator)
-            rows.append((number, [unescape_cell(cell) for cell in cells] if "'" in line else cells))
-            if limit and len(rows) > limit:
-                raise file.error(number, f"the list is over the limit of {limit:,} ids.")
+    """Each row's line number and cells. A separator stays in use for as long as the lines have it."""
+    rows, lines, tried = [], file.lines(), separators
+    for number, line in lines:
+        if not line.strip(" \t,;") or line.lstrip().startswith(_COMMENT) or line.startswith("sep="):
+            continue
+        if remark := _REMARK.search(line):
+            before = line[: remark.start()]
+            line = line if before.count('"') % 2 else before
+        unquoted = _QUOTED.sub("", line)
+        separator = next((mark for mark in tried if mark in unquoted), ",")
+        if separator != " " and separator in unquoted:
+            tried = (separator, *separators)
+        try:
+            cells = _cells(line, separator, lines)
+        except csv.Error:
+            raise file.error(number, UNCLOSED_QUOTE) from None
+        rows.append((number, [unescape_cell(cell) for cell in cells] if "'" in line else cells))
+        if limit and len(rows) > limit:
+            raise file.error(number, f"the list is over the limit of {limit:,} ids.")
     return rows
+
+
+def _cells(line: str, separator: str, later: Iterator[tuple[int, str]]) -> list[str]:
+    """A quoted cell that is still open at the end of the line draws in the `later` ones."""
+    if separator == " " or line.count('"') % 2 == 0:
+        return split_line(line, separator)
+    texts = (text + "\n" for text in chain([line], (text for _, text in later)))
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    return [cell.strip() for cell in next(reader)]

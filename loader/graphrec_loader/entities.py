@@ -64,6 +64,13 @@ def lists(values: list[list[str]], index: pd.Index | None = None) -> pd.Series:
     return pd.Series(values, index, "object")
 
 
+def original_titles(table: Table, column: str, title_column: str) -> pd.Series:
+    """Each row's `otherTitles`: its original title, where that is not its title."""
+    pairs = zip(*(table.text(name).fillna("").tolist() for name in (column, title_column)), strict=True)
+    others = [[original] if original.split() not in ([], title.split()) else [] for original, title in pairs]
+    return lists(others, table.cells.index)
+
+
 def split_genres(text: str) -> list[str]:
     names = (name.strip(" '\"[]") for name in re.split("[|,;]", text))
     return list(dict.fromkeys(name for name in names if name.lower() not in _NOT_GENRES))

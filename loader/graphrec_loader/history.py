@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from graphrec_loader.assemble import outside_stars
-from graphrec_loader.entities import lists, read_imdb_ids, read_tmdb_ids, read_years
+from graphrec_loader.entities import lists, original_titles, read_imdb_ids, read_tmdb_ids, read_years
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, find_files, is_collection, single_file
 from graphrec_loader.layout import Columns, find_layout
@@ -119,8 +119,7 @@ def _imdb(table: Table, _: File) -> pd.DataFrame:
     table.refuse((points < 1) | (points > 10), "rating", "is not between 1 and 10.")
     rows = _rows(table, points / 2, "date")
     rows["timestamp"] = rows["timestamp"].fillna(known_times(read_times(table, "created")))
-    originals = zip(table.raw("originalTitle"), table.raw("title"), strict=True)
-    rows["otherTitles"] = lists([[x] if x not in ("", title) else [] for x, title in originals], rows.index)
+    rows["otherTitles"] = original_titles(table, "originalTitle", "title")
     if "position" in table:
         rows["wanted"] = points.isna()
     else:
@@ -172,7 +171,8 @@ def _rows(table: Table, stars: pd.Series, date: str) -> pd.DataFrame:
             "reason": "",
         }
     )
-    rows["key"] = rows["imdbId"].fillna(table.raw("title") + "\n" + rows["year"].astype("str").fillna(""))
+    title_and_year = rows["title"].fillna("") + "\n" + rows["year"].astype("str").fillna("")
+    rows["key"] = rows["imdbId"].fillna(title_and_year)
     nameless = rows[["title", "imdbId", "tmdbId"]].isna().all(axis=1)
     rows.loc[nameless, "reason"] = [f"no title on line {line}" for line in rows.index[nameless]]
     return rows

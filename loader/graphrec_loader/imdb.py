@@ -13,10 +13,10 @@ from tqdm import tqdm
 from graphrec_loader.assemble import count
 from graphrec_loader.catalogue import Catalogue, credit_table, match_movies, movielens_genres
 from graphrec_loader.download import cache_folder, download
-from graphrec_loader.entities import lists, read_imdb_ids, split_genres
+from graphrec_loader.entities import lists, original_titles, read_imdb_ids, split_genres
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, find_files
-from graphrec_loader.layout import Columns, require_layout
+from graphrec_loader.layout import Columns, Layout, first_lines, header_key, require_layout
 from graphrec_loader.rows import text_parts
 from graphrec_loader.spellings import title_key
 from graphrec_loader.table import Table
@@ -45,6 +45,7 @@ _COLUMNS = {
 }
 _JOBS = {"director": "director", "writer": "writer", "actor": "actor", "actress": "actor"}
 _NOTHING = "\\N"
+_QUOTED_AGAIN = '"[^"]*(?:""[^"]*)+"'
 
 
 def fetch_imdb() -> Path:
@@ -70,7 +71,7 @@ def read_imdb(path: FilePath, *, min_votes: int = 1000, wanted: pd.DataFrame | N
     voted = _among(ratings.index[ratings["votes"] >= min_votes])
 
     def popular(part: Table) -> pd.Series:
-        is_film = part.raw("titleType").isin(FILM_TYPES)
+        is_film = _is_one_of(part.raw("titleType"), FILM_TYPES)
         return is_film & voted(part.raw("tconst")) if min_votes > 0 else is_film
 
     maybe_wanted = _maybe_wanted([] if wanted is None else films_of(wanted))
@@ -89,7 +90,7 @@ def _parts(files: dict[str, File], name: str) -> Iterator[Table]:
     if name not in files:
         yield Table(pd.DataFrame(), name)
         return
-    layout = replace(require_layout(files[name], _COLUMNS[name]), quoted=False)
+    layout = _layout(files[name], _COLUMNS[name])
     with tqdm(desc=name, unit=" rows", unit_scale=True, disable=None, delay=1, leave=False) as bar:
         for part in text_parts(files[name], layout):
             bar.update(len(part))
@@ -98,7 +99,28 @@ def _parts(files: dict[str, File], name: str) -> Iterator[Table]:
 
 def _select(files: dict[str, File], name: str, keep: Callable[[Table], pd.Series]) -> Table:
     table = Table.joined(part.where(keep(part)) for part in _parts(files, name))
-    return replace(table, cells=table.cells.mask(table.cells == _NOTHING, ""))
+    return replace(table, cells=table.cells.assign(**{name: _plain(table.raw(name)) for name in table.cells}))
+
+
+def _layout(file: File, columns: Columns) -> Layout:
+    """IMDb quotes nothing, and some titles start with a quotation mark. A copy saved again may be CSV."""
+    layout = require_layout(file, columns)
+    header = dict(first_lines(file))[layout.header_line]
+    return replace(layout, quoted=layout.separator != "\t" or '"' in header)
+
+
+def _plain(cells: pd.Series) -> pd.Series:
+    """Without IMDb's mark for nothing, or the quoting that a spreadsheet adds around quotation marks."""
+    quoted = cells.str.fullmatch(_QUOTED_AGAIN)
+    if quoted.any():
+        cells = cells.mask(quoted, cells.str[1:-1].str.replace('""', '"'))
+    return cells.mask(cells == _NOTHING, "")
+
+
+def _is_one_of(cells: pd.Series, keywords: Iterable[str]) -> pd.Series:
+    """As in a header, case and punctuation do not count: "TV Movie" is tvMovie."""
+    keys = set(map(header_key, keywords))
+    return cells.isin([spelling for spelling in cells.unique() if header_key(spelling) in keys])
 
 
 def _among(values: Iterable[str]) -> Callable[[pd.Series], pd.Series]:
@@ -139,7 +161,8 @@ def _maybe_wanted(wanted: list[Film]) -> Callable[[Table], pd.Series]:
 
     def test(part: Table) -> pd.Series:
         keep = has_id(part.raw("tconst"))
-        films = part.where(part.raw("titleType").isin(FILM_LIKE_TYPES) & in_years(part.raw("startYear")))
+        film_like = _is_one_of(part.raw("titleType"), FILM_LIKE_TYPES)
+        films = part.where(film_like & in_years(part.raw("startYear")))
         columns = (films.raw(name).tolist() for name in ("startYear", "primaryTitle", "originalTitle"))
         lines = [
             line
@@ -154,13 +177,12 @@ def _maybe_wanted(wanted: list[Film]) -> Callable[[Table], pd.Series]:
 def _movies(basics: Table, ratings: pd.DataFrame) -> pd.DataFrame:
     ids, index = basics.ids("tconst"), basics.cells.index
     rated = ratings[_among(ids)(ratings.index.to_series())].reindex(ids).set_axis(index)
-    titles = zip(basics.raw("originalTitle").tolist(), basics.raw("primaryTitle").tolist(), strict=True)
     return pd.DataFrame(
         {
             "movieId": ids,
             "title": basics.text("primaryTitle"),
             "year": basics.integers("startYear"),
-            "otherTitles": lists([[x] if x not in ("", title) else [] for x, title in titles], index),
+            "otherTitles": original_titles(basics, "originalTitle", "primaryTitle"),
             "genres": lists(
                 [movielens_genres(split_genres(x)) for x in basics.raw("genres").tolist()], index
             ),
@@ -179,14 +201,15 @@ def _credits(files: dict[str, File], movie_ids: pd.Series, notes: list[str]) -> 
     kept = _among(movie_ids)
     crew = _select(files, _CREW, lambda part: kept(part.raw("tconst")))
     principals = _select(
-        files, _PRINCIPALS, lambda part: kept(part.raw("tconst")) & part.raw("category").isin(list(_JOBS))
+        files, _PRINCIPALS, lambda part: kept(part.raw("tconst")) & _is_one_of(part.raw("category"), _JOBS)
     )
+    categories = principals.raw("category")
     roles = principals.text("characters").str.replace(r'^\["|"\]$', "", regex=True)
     billed = pd.DataFrame(
         {
             "movieId": principals.raw("tconst"),
             "personId": principals.ids("nconst"),
-            "job": principals.raw("category").map(_JOBS),
+            "job": categories.map({name: _JOBS[header_key(name)] for name in categories.unique()}),
             "role": roles.str.replace('","', " / ").str.replace('\\"', '"'),
             "order": principals.integers("ordering"),
         }

@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING
 
 from graphrec_loader.spellings import Fit, Spellings
 from graphrec_loader.titles import parse_title, plain_words
-from graphrec_loader.twins import Film, bare_number, films_of, find_twins, values
+from graphrec_loader.twins import Film, bare_number, films_of, values
 
 if TYPE_CHECKING:
     import pandas as pd
-
-__all__ = ["Match", "TitleIndex", "find_twins"]
 
 MAX_TEXT = 300
 SUGGESTIONS = 10

@@ -34,6 +34,7 @@ OCCUPATIONS_1M = [
     "scientist", "self-employed", "engineer", "tradesman", "none", "writer",
 ]  # fmt: skip
 UNDER_18 = 16
+RATINGS_FILES = ("u.data", "ratings.dat", "ratings.csv")
 
 _RATING = ("userId", "movieId", "rating", "timestamp")
 _TAG = ("userId", "movieId", "tag", "timestamp")
@@ -69,7 +70,7 @@ class _Folder:
 def read_movielens(path: FilePath, variant: str | None = None) -> Dataset:
     """Read and validate a whole data set. Its content says which it is, and `variant` must agree."""
     claimed = find_variant(variant).name if variant else None
-    folder = _Folder(path, find_files(path, "u.data", "ratings.dat", "ratings.csv"))
+    folder = _Folder(path, find_files(path, *RATINGS_FILES))
     if "u.data" in folder.files:
         contents = _read_100k(folder)
     elif "ratings.dat" in folder.files:
@@ -95,14 +96,33 @@ def _stars(table: Table) -> pd.Series:
     return stars
 
 
+def _numbered(table: Table, key: str) -> Table:
+    """The older files have no header, so a heading above their rows would pass for a user or a movie."""
+    table.refuse(~table.ids(key).str.fullmatch("[0-9]+"), key, "is not a number. Use the original file.")
+    return table
+
+
+def _users(folder: _Folder, name: str, layout: Layout) -> pd.DataFrame:
+    return user_table(_numbered(folder.optional(name, layout), "userId"))
+
+
+def _refuse_utf_8(movies: Table) -> None:
+    """UTF-8 that is read as Latin-1 has "Ã©" for "é". The original files have accents that stand alone."""
+    titles = movies.raw("title")
+    garbled = titles.str.contains("[\xc2-\xf4][\x80-\xbf]")
+    if (garbled | titles.str.isascii()).all():
+        movies.refuse(garbled, "title", "was saved as UTF-8. Save the file as Latin-1, or use the original.")
+
+
 def _read_100k(folder: _Folder) -> _Contents:
     items = read_table(folder.file("u.item"), Layout.fixed("|", _MOVIE_100K, "latin-1"))
+    _refuse_utf_8(items)
     for genre in GENRES_100K:
         items.refuse(~items.raw(genre).isin(["0", "1"]), genre, "is not 0 or 1.")
     flags = (items.cells[GENRES_100K] == "1").to_numpy()
     genres = ["|".join(name for name, flag in zip(GENRES_100K, row, strict=True) if flag) for row in flags]
-    movies = movie_table(replace(items, cells=items.cells.assign(genres=genres)))
-    users = user_table(folder.optional("u.user", Layout.fixed("|", _USER_100K, "latin-1")))
+    movies = movie_table(_numbered(replace(items, cells=items.cells.assign(genres=genres)), "movieId"))
+    users = _users(folder, "u.user", Layout.fixed("|", _USER_100K, "latin-1"))
     ratings = text_parts(folder.file("u.data"), Layout.fixed("\t", _RATING))
     return _Contents("ml-100k", ratings, movies, users, no_rows())
 
@@ -110,8 +130,11 @@ def _read_100k(folder: _Folder) -> _Contents:
 def _read_dat(folder: _Folder, claimed: str | None) -> _Contents:
     name = _dat_name(folder, claimed)
     encoding = "latin-1" if name == "ml-1m" else "utf-8-sig"
-    movies = movie_table(read_table(folder.file("movies.dat"), Layout.fixed("::", _MOVIE, encoding)))
-    users = user_table(folder.optional("users.dat", Layout.fixed("::", _USER_1M, encoding)))
+    items = read_table(folder.file("movies.dat"), Layout.fixed("::", _MOVIE, encoding))
+    if encoding == "latin-1":
+        _refuse_utf_8(items)
+    movies = movie_table(_numbered(items, "movieId"))
+    users = _users(folder, "users.dat", Layout.fixed("::", _USER_1M, encoding))
     users["age"] = users["age"].replace(1, UNDER_18)
     users["occupation"] = users["occupation"].replace({str(code): x for code, x in enumerate(OCCUPATIONS_1M)})
     tags = folder.optional("tags.dat", Layout.fixed("::", _TAG, encoding))

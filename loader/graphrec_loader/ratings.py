@@ -13,9 +13,10 @@ from graphrec_loader.dataset import Dataset
 from graphrec_loader.entities import movie_table, no_rows, tag_table, user_table
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, single_file
+from graphrec_loader.frames import frame_parts, is_parquet, parquet_parts
 from graphrec_loader.headers import MOVIES, RATINGS, USERS, chosen_headers, with_headers
 from graphrec_loader.layout import SEPARATORS, Columns, Layout, find_layout, first_lines, require_layout
-from graphrec_loader.rows import frame_parts, is_parquet, parquet_parts, text_parts
+from graphrec_loader.rows import text_parts
 from graphrec_loader.table import Table
 
 Source: TypeAlias = FilePath | pd.DataFrame
@@ -53,7 +54,7 @@ def read_ratings(
     constant = seen.lowest if 0 < seen.lowest == seen.highest and not bounds else None
     if "originalRating" in ratings or not (constant_means_likes or constant == like_value):
         constant = None
-    notes += _to_stars(ratings, seen, constant)
+    notes += _convert(ratings, seen, constant)
     if movies is not None:
         films = _whole(movies, with_headers(MOVIES, chosen), "movies")
     else:
@@ -95,8 +96,8 @@ class _Seen:
         return values
 
 
-def _to_stars(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> list[str]:
-    """Convert the ratings in place, and say what was done."""
+def _convert(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> list[str]:
+    """Convert the ratings to stars in place, and say what was done."""
     if "originalRating" in ratings and ratings["originalRating"].isna().all():
         del ratings["originalRating"]
     if seen.likes:
@@ -108,7 +109,7 @@ def _to_stars(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> l
         if high == HIGHEST_STARS and low >= LOWEST_STARS:
             return []
         ratings["originalRating"] = ratings["rating"]
-        ratings["rating"] = to_stars(ratings["rating"], low, high)
+        ratings["rating"] = _rescaled(ratings["rating"], low, high)
         return [f"Converted ratings from {low:g}:{high:g} to stars, and kept the original values."]
     if like_value:
         ratings["rating"] = HIGHEST_STARS
@@ -123,7 +124,7 @@ def _to_stars(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> l
     return []
 
 
-def to_stars(values: pd.Series, low: float, high: float) -> pd.Series:
+def _rescaled(values: pd.Series, low: float, high: float) -> pd.Series:
     """In proportion where the scale starts at or near zero (9 of 10 is 4.5), and else spread over 0.5-5."""
     if 0 <= low <= high / 4:
         return (HIGHEST_STARS * values / high).clip(LOWEST_STARS, HIGHEST_STARS)

@@ -16,6 +16,13 @@ NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "<na>", "\\n"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 
 
+def without_points(ids: pd.Series) -> pd.Series:
+    """Ids that are all like "12.0", as a column of floats is saved, are the whole numbers."""
+    if len(ids) and ids.iloc[0].endswith(".0") and ids.str.fullmatch(r"[0-9]+\.0").all():
+        return ids.str.removesuffix(".0")
+    return ids
+
+
 @dataclass(frozen=True)
 class Table:
     """`cells` holds trimmed text, "" where blank, and is indexed by line (or row) number.
@@ -68,7 +75,7 @@ class Table:
         ids = self.text(column)
         if ids.hasnans:
             raise self.error(ids.isna().idxmax(), f"{column} is blank. Fill it in, or remove the row.")
-        return ids
+        return without_points(ids)
 
     def is_missing(self, column: str) -> pd.Series:
         """Where a cell that should hold a number or a date says that there is none."""

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from graphrec_loader.catalogue import Catalogue, credit_table, movielens_genres
-from graphrec_loader.entities import lists, read_imdb_ids, read_tmdb_ids, read_years
+from graphrec_loader.entities import lists, original_titles, read_imdb_ids, read_tmdb_ids, read_years
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, find_files, is_collection, single_file
 from graphrec_loader.layout import Columns, quote
@@ -81,14 +81,13 @@ def _movie_ids(table: Table) -> pd.Series:
 
 def _movies(table: Table) -> pd.DataFrame:
     index, votes, runtimes = table.cells.index, table.integers("vote_count"), table.numbers("runtime")
-    titles = zip(table.text("original_title").fillna(""), table.text("title").fillna(""), strict=True)
     genres = [movielens_genres(x for x in names if x not in _NOT_GENRES) for names in _names(table, "genres")]
     return pd.DataFrame(
         {
             "movieId": _movie_ids(table),
             "title": table.text("title"),
             "year": read_years(table, "release_date"),
-            "otherTitles": lists([[x] if x not in ("", title) else [] for x, title in titles], index),
+            "otherTitles": original_titles(table, "original_title", "title"),
             "genres": lists(genres, index),
             "imdbId": read_imdb_ids(table, "imdb_id"),
             "tmdbId": read_tmdb_ids(table, "id"),

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 import shutil
@@ -43,6 +44,25 @@ def test_imdb_is_fetched_once_and_keeps_voted_and_wanted_films(mirror):
     assert movies["movieId"].tolist() == ["tt0000001", "tt0000003", "tt0000005"]
     assert match_movies(wanted, movies) == {"a": "tt0000003", "c": "tt0000001", "d": "tt0000005"}
     assert len(mirror.asked) == 5
+
+
+@pytest.mark.parametrize(
+    ("separator", "quoting"), [("\t", csv.QUOTE_MINIMAL), ("\t", csv.QUOTE_ALL), (",", csv.QUOTE_MINIMAL)]
+)
+def test_imdb_saved_again_with_keywords_in_another_case(tmp_path, separator, quoting):
+    original, saved = tmp_path / "original", tmp_path / "saved"
+    original.mkdir()
+    saved.mkdir()
+    for name, text in IMDB.items():
+        (original / f"{name}.tsv").write_text(text.replace("|", "\t"))
+        lines = text.replace("|movie|", "|Movie|").replace("actress", "ACTRESS").split("\n")
+        with (saved / f"{name}.tsv").open("w", newline="") as file:
+            csv.writer(file, delimiter=separator, quoting=quoting).writerows(x.split("|") for x in lines)
+    wanted = pd.DataFrame({"movieId": ["a"], "title": "Rare One, The (1991)"})
+    expected, found = (read_imdb(folder, wanted=wanted) for folder in (original, saved))
+    assert (len(found.movies), len(found.credits)) == (2, 3)
+    pd.testing.assert_frame_equal(found.movies, expected.movies)
+    pd.testing.assert_frame_equal(found.credits, expected.credits)
 
 
 def test_a_namesake_of_the_year_before_is_not_matched():

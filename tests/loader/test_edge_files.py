@@ -31,3 +31,24 @@ def test_a_lone_id_names_its_line(write):
 @pytest.mark.parametrize("text", ["007\n\n7\n007\n", "007, 7", "rank,movieId,title\n1,007,A\n2,7,B\n"])
 def test_id_lists(write, text):
     assert read_ids(write(text)) == ["007", "7"]
+
+
+@pytest.mark.parametrize("title", ["actor: A; tag: b", "a\tb", '"two\nlines, 9"', '"a # b"', '5" disc'])
+def test_other_cells_of_a_table_do_not_change_its_ids(write, title):
+    assert read_ids(write(f"because,movieId\n{title},1\nplain,2\n")) == ["1", "2"]
+    assert read_edges(write(f"why,source,target\n{title},1,2\n")).values.tolist() == [["1", "2"]]
+
+
+def test_names_keep_their_punctuation(write):
+    edges = read_edges(write('"a;b",Jury #2\nc,Jury #3 # a comment\n'))
+    assert edges.values.tolist() == [["a;b", "Jury #2"], ["c", "Jury #3"]]
+
+
+def test_an_open_quotation_mark_names_its_line(write):
+    with pytest.raises(InputError, match="line 2: a quotation mark"):
+        read_ids(write('1\n"2\n3\n'))
+
+
+def test_ids_saved_as_floats_are_whole_numbers(write):
+    assert read_ids(write("1.0\n20.0\n")) == ["1", "20"]
+    assert read_edges(write("1.0,2\n2.0,3\n")).values.tolist() == [["1", "2"], ["2", "3"]]

@@ -19,6 +19,13 @@ def test_letterboxd_zip_on_a_real_catalogue(inputs, movielens, tmp_path):
     assert films["rating"].fillna(0).tolist() == [4.5, 5, 4, 3, 2, 1, 0]
 
 
+def test_a_film_is_one_row_however_its_title_is_spaced(inputs, tmp_path):
+    folder = shutil.copytree(inputs / "letterboxd", tmp_path / "export")
+    watched = folder / "watched.csv"
+    watched.write_text(watched.read_text("utf-8").replace("The Matrix", "The\u00a0Matrix"), "utf-8")
+    assert read_history(folder).films.equals(read_history(inputs / "letterboxd").films)
+
+
 def test_a_watchlist_is_known_by_its_name(inputs, write):
     text = (inputs / "letterboxd" / "watched.csv").read_text()
     films = read_history(write(text, "watchlist.csv")).films

@@ -56,6 +56,17 @@ def test_1m_codes_become_words(dat):
     assert data.movies.loc[0, "title"] == "Les Misérables" and data.ratings["timestamp"].isna().all()
 
 
+@pytest.mark.parametrize(
+    ("movies", "message"),
+    [("1::Misérables, Les (1995)::Drama", "saved as UTF-8"), ("Movies::::\n1::Heat::Drama", "not a number")],
+)
+def test_an_altered_1m_file_is_refused_and_not_garbled(dat, movies, message):
+    (dat / "users.dat").write_text("1::F::1::10::48067\n")
+    (dat / "movies.dat").write_text(movies, "utf-8")
+    with pytest.raises(InputError, match=rf"movies\.dat, line 1: .*{message}"):
+        read_movielens(dat)
+
+
 def test_tags_may_hold_the_separator_and_repeat(dat):
     (dat / "tags.dat").write_text("1::1::a::b:::5\n1::1::a::b:::6\n1::1::::7\n")
     assert read_movielens(dat).tags["tag"].tolist() == ["a::b:"]

@@ -30,6 +30,13 @@ def test_ids_stay_text(inputs, name):
     assert (data.users["userId"].tolist(), data.movies["movieId"].tolist()) == (["ann", "NA"], ["007", "7"])
 
 
+def test_a_column_of_ids_saved_as_floats_still_joins(write):
+    ratings = write("user,item,rating\n2.0,1.0,4\n2,20.0,3\n")
+    data = read_ratings(ratings, movies=write("id,title\n1,Heat\n20,Up\n"))
+    assert triples(data) == [["2.0", "1", 4], ["2", "20", 3]]
+    assert data.movies["title"].tolist() == ["Heat", "Up"]
+
+
 def test_later_rating_wins(inputs):
     data = read_ratings(inputs / "rated-twice.csv")
     assert triples(data) == [["ann", "1", 5], ["bo", "1", 3]] and "1 duplicate" in data.notes[0]

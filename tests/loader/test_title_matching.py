@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
-from graphrec_loader.matching import TitleIndex, find_twins
+from graphrec_loader.matching import TitleIndex
 from graphrec_loader.titles import parse_title
+from graphrec_loader.twins import find_twins
 
 MOVIES = pd.DataFrame(
     [

@@ -9,11 +9,10 @@ from graphrec.errors import InputError, LimitError
 from graphrec_loader.dataset import Dataset
 from graphrec_loader.files import FilePath, find_files
 from graphrec_loader.imdb import fetch_imdb
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.movielens import RATINGS_FILES, read_movielens
 from graphrec_loader.movielens_download import fetch_movielens
 
 MAX_RATINGS = 2_000_000
-_MOVIELENS = ("u.data", "ratings.dat", "ratings.csv")
 _IMDB = ("title.basics.tsv",)
 _TMDB = ("tmdb_5000_movies.csv", "tmdb_5000_movies.csv.zip")
 
@@ -36,7 +35,7 @@ class Sources:
         """The `variant` if a path or its child has that name, or else whichever MovieLens was given."""
         places = (place for path in self._paths for place in _places(path))
         named = [place for place in places if place.stem.lower() == variant]
-        path = self._find(_MOVIELENS, named)
+        path = self._find(RATINGS_FILES, named)
         if path is None:
             log.info("No MovieLens was given with --data, so the download of %s is used.", variant)
         dataset = read_movielens(path or fetch_movielens(variant))
@@ -75,7 +74,7 @@ def _places(path: Path, folders: bool = True) -> Iterator[Path]:
 
 def _holds_any(place: Path) -> bool:
     try:
-        return bool(find_files(place, *_MOVIELENS, *_IMDB, *_TMDB))
+        return bool(find_files(place, *RATINGS_FILES, *_IMDB, *_TMDB))
     except InputError:
         if place.is_dir():  # It holds several data sets.
             return True
