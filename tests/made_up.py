@@ -1,9 +1,11 @@
-"""Small rating sets for tests."""
+"""Small rating sets and groupings for tests."""
 
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
+from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.ratings import Ratings
 
 
@@ -23,6 +25,18 @@ def ratings_from(stars, times=0, users=None, **movie_columns):
         pd.DataFrame({"movieId": movie_ids, "title": None, "genres": None} | movie_columns),
         pd.DataFrame({"userId": user_ids} | (users or {})),
     )
+
+
+def grouping_of(communities, users, features=None):
+    members = np.zeros((users, len(communities)), np.float32)
+    for column, community in enumerate(communities):
+        members[list(community), column] = 1
+    return Grouping("test", csr_array(members), features)
+
+
+def random_stars(users, movies, seed=0, share=0.3):
+    rng = np.random.default_rng(seed)
+    return rng.integers(1, 6, (users, movies)) * (rng.random((users, movies)) < share)
 
 
 def two_tastes(users=120, movies=40, seed=0):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from graphrec.algorithms.community import centroids, closest
+from graphrec.algorithms.centres import centroids, closest
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.vectors import sample_of, sets_from_labels
 from graphrec.errors import InputError, LimitError
@@ -64,11 +64,10 @@ def cluster(
             "%s was fitted on a sample of %s of the %s users; the rest joined the nearest cluster.",
             method, f"{len(sample):,}", f"{len(points):,}",
         )  # fmt: skip
-        label_of[users] = closest(
-            centroids(Grouping(method, _members(labels, False), points[sample])), points
-        )
+        fitted = Grouping(method, csr_array(sets_from_labels(labels).T, dtype=np.float32), points[sample])
+        label_of[users] = closest(centroids(fitted), points)
     label_of[users[sample]] = labels
-    return Grouping(name or method, _members(label_of, True), vectors)
+    return Grouping(name or method, _members_largest_first(label_of), vectors)
 
 
 def silhouette_by_count(features: ArrayLike, method: str = "kmeans", *, seed: int = 0) -> dict[int, float]:
@@ -132,8 +131,7 @@ def _scored_tries(points: NDArray, method: str, seed: int) -> list[tuple[float, 
     return [(silhouette(labels), labels) for labels in tries]
 
 
-def _members(labels: NDArray, largest_first: bool) -> csr_array:
+def _members_largest_first(labels: NDArray) -> csr_array:
     sets = sets_from_labels(labels)
-    if largest_first:
-        sets = sets[np.lexsort((sets.indices[sets.indptr[:-1]], -np.diff(sets.indptr)))]
-    return csr_array(sets.T, dtype=np.float32)
+    order = np.lexsort((sets.indices[sets.indptr[:-1]], -np.diff(sets.indptr)))
+    return csr_array(sets[order].T, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""What any Grouping's communities are near to, like, and recommend."""
+"""What any Grouping's communities like: the movies that they favour, and those that label them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
@@ -8,21 +8,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from graphrec.algorithms.blocks import ranges
+from graphrec.algorithms.centres import by_community, closest_of_outsiders, sizes
 from graphrec.algorithms.genres import genre_matrix
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.vectors import (
-    Vectors,
     dense,
     divide_rows,
     keep_entries,
     ranks_in_row,
     row_of_entry,
-    squared_lengths,
     with_data,
 )
-from graphrec.errors import InputError, LimitError
 
 PRIOR_WEIGHT = 0.01
 SMOOTHING = 20.0
@@ -32,45 +30,9 @@ FAVOURITES = 300
 MAX_FAVOURITES, FEWEST_FAVOURITES = 100_000, 10
 """Each is an edge to write. Past 333 communities, each keeps fewer than FAVOURITES to stay within it."""
 
-MAX_COMMUNITIES = 250_000
-
 _BLOCK_CELLS = 8_000_000
 _LABEL_TITLES, _LABEL_CHOICES = 3, 12
 _LABEL_SHARE, _LABEL_LIKES = 0.25, 5
-
-
-def sizes(grouping: Grouping) -> NDArray[np.int64]:
-    """The number of exact members of each community."""
-    return np.bincount(grouping.members.indices, minlength=grouping.members.shape[1])
-
-
-def centroids(grouping: Grouping) -> Vectors:
-    """The mean feature vector of each community's members; sparse if the features are."""
-    if grouping.features is None:
-        raise InputError(f"The grouping {grouping.name!r} has no feature vectors, so it has no centroids.")
-    return divide_rows(_by_community(grouping) @ grouping.features, sizes(grouping))
-
-
-def closest(centroids: Vectors, vectors: Vectors) -> NDArray[np.int32]:
-    """The position of the nearest centroid to each row, or -1 for a zero row or if there are none."""
-    found = np.full(vectors.shape[0], -1, np.int32)
-    if not centroids.shape[0]:
-        return found
-    offsets = squared_lengths(centroids) / 2
-    for block in ranges(len(found), max(1, _BLOCK_CELLS // max(centroids.shape))):
-        rows = slice(block.start, block.stop)
-        found[rows] = np.argmax((centroids @ dense(vectors[rows]).T).T - offsets, axis=1)
-    return np.where(squared_lengths(vectors) > 0, found, np.int32(-1))
-
-
-def closest_of_outsiders(grouping: Grouping) -> csr_array:
-    """Users x communities, 1 for the closest community of each user who is in none."""
-    users = communities = np.zeros(0, np.int32)
-    if grouping.features is not None:
-        outsiders = np.flatnonzero(np.diff(grouping.members.indptr) == 0).astype(np.int32)
-        found = closest(centroids(grouping), grouping.features[outsiders])
-        users, communities = outsiders[found >= 0], found[found >= 0]
-    return csr_array((np.ones(len(users), np.float32), (users, communities)), shape=grouping.members.shape)
 
 
 def favourites(grouping: Grouping, ratings: Ratings) -> csr_array:
@@ -151,7 +113,7 @@ def telling_genres(grouping: Grouping, ratings: Ratings) -> list[dict[str, tuple
     """
     names, genres = genre_matrix(ratings.movies)
     per_user, likes = dense(ratings.likes @ genres), np.diff(ratings.likes.indptr)
-    members = _by_community(grouping)
+    members = by_community(grouping)
     counts = members @ per_user
     # Ranked by shares of genre mentions, so that liking films which list many genres favours none.
     mentions, usual = divide_rows(counts, counts.sum(axis=1)), per_user.sum(axis=0) / max(per_user.sum(), 1)
@@ -165,19 +127,9 @@ def telling_genres(grouping: Grouping, ratings: Ratings) -> list[dict[str, tuple
     ]
 
 
-def _by_community(grouping: Grouping) -> csr_array:
-    count = grouping.members.shape[1]
-    if count > MAX_COMMUNITIES:
-        raise LimitError(
-            f"{count:,} communities are more than the limit of {MAX_COMMUNITIES:,}. "
-            "Use a larger --k, fewer --neighbours or --method percolation."
-        )
-    return csr_array(grouping.members.T, dtype=np.float32)
-
-
 def _like_counts(grouping: Grouping, ratings: Ratings) -> Iterator[tuple[csr_array, NDArray, NDArray]]:
     """Blocks of communities x movies like counts, with each entry's community size and everyone's share."""
-    members, size = _by_community(grouping), sizes(grouping)
+    members, size = by_community(grouping), sizes(grouping)
     everyone = np.bincount(ratings.likes.indices, minlength=len(ratings.movies)) / max(len(ratings.users), 1)
     for block in ranges(len(size), max(1, _BLOCK_CELLS // max(len(everyone), 1))):
         # Two transposes sort the columns in linear time, so that ties fall to the earlier movie.

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from graphrec.algorithms.blocks import ranges
-from graphrec.algorithms.community import centroids, sizes
+from graphrec.algorithms.centres import centroids, sizes
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.vectors import dense, keep_entries, row_of_entry, undirected
 from graphrec.errors import LimitError

@@ -9,6 +9,7 @@ from graphrec.algorithms.blocks import ranges
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.popularity import like_counts
 from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.vectors import sets_from_labels
 
 AGE_SPREAD = 5.0
 OTHER_GENDER = 0.6
@@ -25,7 +26,7 @@ def audience_favourites(ratings: Ratings, audiences: pd.DataFrame, count: int = 
     """
     active = np.diff(ratings.stars.indptr) > 0
     kind_of_user, kinds = _distinct(ratings.users)
-    members = _one_hot(kind_of_user, len(kinds)).T.tocsr()
+    members = sets_from_labels(kind_of_user).astype(float)
     sizes, likes = members @ active.astype(float), members @ ratings.likes
     everyone = like_counts(ratings) / max(active.sum(), 1)
     kind_of_audience, wanted = _distinct(audiences)
@@ -41,7 +42,8 @@ def audience_favourites(ratings: Ratings, audiences: pd.DataFrame, count: int = 
 def demographic_hops(ratings: Ratings, people: pd.DataFrame | None = None) -> Hops:
     """From each person (by default, each user) through their audience to its favourites."""
     audience, audiences = _distinct(ratings.users if people is None else people)
-    return Hops(_one_hot(audience, len(audiences)), audience_favourites(ratings, audiences), PRIOR_WEIGHT)
+    first = csr_array(sets_from_labels(audience).T, dtype=float)
+    return Hops(first, audience_favourites(ratings, audiences), PRIOR_WEIGHT)
 
 
 def _distinct(people: pd.DataFrame) -> tuple[NDArray, pd.DataFrame]:
@@ -49,10 +51,6 @@ def _distinct(people: pd.DataFrame) -> tuple[NDArray, pd.DataFrame]:
     traits = people.reindex(columns=["age", "gender"]).astype({"age": "Float64", "gender": "string"})
     kind = traits.groupby(["age", "gender"], dropna=False, sort=False).ngroup().to_numpy()
     return kind, traits.iloc[np.unique(kind, return_index=True)[1]]
-
-
-def _one_hot(columns: NDArray, width: int) -> csr_array:
-    return csr_array((np.ones(len(columns)), columns, np.arange(len(columns) + 1)), (len(columns), width))
 
 
 def _resemblance(audiences: pd.DataFrame, users: pd.DataFrame) -> NDArray:

@@ -9,6 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.algorithms.vectors import row_of_entry
+
 LIKED = 4.0
 """A rating of this many stars or more is a like."""
 
@@ -43,7 +45,7 @@ class Ratings:
     @cached_property
     def rows(self) -> NDArray[np.int32]:
         """The user position of each rating, beside `stars.data`."""
-        return np.repeat(np.arange(len(self.users), dtype=np.int32), np.diff(self.stars.indptr))
+        return row_of_entry(self.stars)
 
     @cached_property
     def likes(self) -> csr_array:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.blocks import ranges
-from graphrec.algorithms.community import centroids, sizes
+from graphrec.algorithms.centres import centroids, sizes
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.vectors import (
     Vectors,
@@ -33,8 +33,6 @@ def validity(grouping: Grouping, seed: int = 0) -> dict[str, float]:
 
     A user in several communities counts in the one whose centroid is nearest.
     """
-    from sklearn.metrics import pairwise_distances_chunked
-
     result = dict.fromkeys(MEASURES, np.nan)
     if grouping.features is None or not grouping.members.nnz:
         return result
@@ -52,15 +50,7 @@ def validity(grouping: Grouping, seed: int = 0) -> dict[str, float]:
             middle = np.asarray(points.mean(axis=0))
             between = size @ squared_lengths(centres) - len(users) * middle @ middle
             result["calinskiHarabasz"] = between / (len(size) - 1) / (errors.sum() / (len(users) - len(size)))
-            radii = np.bincount(labels, np.sqrt(errors)) / size
-
-            def worst_overlap(gaps: NDArray, start: int) -> NDArray:
-                return ((radii[start : start + len(gaps), None] + radii) / np.where(gaps, gaps, np.inf)).max(
-                    1
-                )
-
-            overlaps = pairwise_distances_chunked(centres, reduce_func=worst_overlap, working_memory=64)
-            result["daviesBouldin"] = np.concatenate(list(overlaps)).mean()
+            result["daviesBouldin"] = _davies_bouldin(centres, np.bincount(labels, np.sqrt(errors)) / size)
             sample = sample_of(len(users), SAMPLE, seed)
             result |= _pairwise_measures(points[sample], labels[sample])
     return {name: float(value) if np.isfinite(value) else np.nan for name, value in result.items()}
@@ -76,6 +66,18 @@ def _one_community_each(grouping: Grouping, features: Vectors) -> tuple[NDArray,
 def _squared_distances(points: Vectors, rows: NDArray, centres: Vectors, labels: NDArray) -> NDArray:
     blocks = ranges(len(rows), max(1, 4_000_000 // points.shape[1]))
     return np.concatenate([squared_lengths(points[rows[block]] - centres[labels[block]]) for block in blocks])
+
+
+def _davies_bouldin(centres: Vectors, radii: NDArray) -> float:
+    """scikit-learn's takes no sparse points, and holds the distances between all centres at once."""
+    from sklearn.metrics import pairwise_distances_chunked
+
+    def worst_overlap(gaps: NDArray, start: int) -> NDArray:
+        reach = radii[start : start + len(gaps), None] + radii
+        return (reach / np.where(gaps, gaps, np.inf)).max(axis=1)
+
+    overlaps = pairwise_distances_chunked(centres, reduce_func=worst_overlap, working_memory=64)
+    return np.concatenate(list(overlaps)).mean()
 
 
 def _pairwise_measures(points: Vectors, labels: NDArray) -> dict[str, float]:

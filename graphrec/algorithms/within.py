@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, vstack
 from threadpoolctl import threadpool_limits
 
 from graphrec.algorithms.blocks import map_blocks, ranges
-from graphrec.algorithms.community import closest_of_outsiders
+from graphrec.algorithms.centres import closest_of_outsiders
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.vectors import (
     Vectors,

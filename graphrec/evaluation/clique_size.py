@@ -19,7 +19,6 @@ from graphrec.algorithms.similarity import fit_space, nearest
 from graphrec.algorithms.vectors import Vectors, sample_of
 from graphrec.errors import InputError, LimitError
 from graphrec.evaluation.compare import Exam
-from graphrec.evaluation.metrics import accuracy_by_user
 from graphrec.evaluation.splits import Split, random_split
 
 KS = range(3, 15)
@@ -63,7 +62,7 @@ def ndcg_by_k(ratings: Ratings, on: str, method: str, similarity: Mapping[str, A
         if members[k].shape[1]:
             with suppress(LimitError):
                 hops = community_hops(Grouping(f"k={k}", members[k], features), exam.train)
-                scores[k] = float(accuracy_by_user(exam.lists(hops, 10).movies, exam.relevant)["ndcg"].mean())
+                scores[k] = exam.ndcg(hops)
     return scores
 
 

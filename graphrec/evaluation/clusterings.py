@@ -12,14 +12,11 @@ from graphrec.algorithms.clusters import METHODS, cluster
 from graphrec.algorithms.community import community_hops
 from graphrec.algorithms.features import FeatureChoice
 from graphrec.algorithms.grouping import Grouping
-from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.validity import validity
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.splits import random_split
-
-PLACES = 10
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Contest:
             start = time.perf_counter()
             grouping = cluster(self.features, method, count, seed=self.seed)
             seconds = round(time.perf_counter() - start, 2)
-            ndcg = self._ndcg(community_hops(grouping, self.exam.train))
+            ndcg = self.exam.ndcg(community_hops(grouping, self.exam.train))
             found = {"method": method, "clusters": grouping.members.shape[1]}
             rows.append(found | validity(grouping, self.seed) | {"seconds": seconds, "ndcg": ndcg})
             groupings.append(grouping)
@@ -55,8 +52,4 @@ class Contest:
 
     def popular_ndcg(self) -> float:
         """What a grouping has to beat."""
-        return self._ndcg(popular_hops(self.exam.train))
-
-    def _ndcg(self, hops: Hops) -> float:
-        listed = self.exam.lists(hops, PLACES).movies
-        return self.exam.measure(listed)["ndcg"][0]
+        return self.exam.ndcg(popular_hops(self.exam.train))

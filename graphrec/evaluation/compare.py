@@ -105,6 +105,10 @@ class Exam:
         n = min(n, len(self.allowed))
         return rank(self.asked(hops), prior(self.train), self.seen, n, allowed=self.allowed)
 
+    def ndcg(self, hops: Hops) -> float:
+        """A method's nDCG@10, for comparisons that need no other figure."""
+        return float(metrics.accuracy_by_user(self.lists(hops, 10).movies, self.relevant)["ndcg"].mean())
+
     def measure(self, listed: NDArray) -> dict[str, Estimate]:
         """Every list metric of users x places of movies."""
         by_user = metrics.accuracy_by_user(listed, self.relevant)

@@ -14,7 +14,7 @@ from graphrec.algorithms.clusters import METHODS, cluster, silhouette_by_count
 from graphrec.algorithms.features import genre_features, low_rated_genres, tag_features
 from graphrec.algorithms.validity import validity
 from graphrec.errors import InputError
-from tests.algorithms.audience import grouping_of, random_stars, ratings_of
+from tests.made_up import grouping_of, random_stars, ratings_from
 
 POINTS, TRUTH = make_blobs(
     [60, 40, 30], centers=[[1, 1], [4, 1], [2, 4]], cluster_std=0.3, shuffle=False, random_state=0
@@ -22,7 +22,7 @@ POINTS, TRUTH = make_blobs(
 
 
 def test_a_missing_mean_is_what_the_user_would_probably_give():
-    ratings = ratings_of([[5, 3, 0], [0, 5, 0], [0, 0, 0]], genres=[["War"], ["Drama"], ["Drama"]])
+    ratings = ratings_from([[5, 3, 0], [0, 5, 0], [0, 0, 0]], genres=[["War"], ["Drama"], ["Drama"]])
     assert genre_features(ratings, ["war", "DRAMA"]).to_dict("list") == {"War": [5, 5, 0], "Drama": [3, 5, 0]}
     assert list(genre_features(ratings)) == ["Drama", "War"]
     with pytest.raises(InputError, match=r"'western'.*Drama, War"):
@@ -30,21 +30,23 @@ def test_a_missing_mean_is_what_the_user_would_probably_give():
 
 
 def test_tag_means_count_a_movie_once():
-    ratings = ratings_of([[5, 2, 1]])
-    tags = pd.DataFrame({"movieId": ["000", "000", "001", "002"], "tag": ["Funny", "funny", "funny", "dull"]})
+    ratings = ratings_from([[5, 2, 1]])
+    tags = pd.DataFrame(
+        {"movieId": ratings.movies.index[[0, 0, 1, 2]], "tag": ["Funny", "funny", "funny", "dull"]}
+    )
     assert tag_features(ratings, tags, ["funny"]).to_dict("list") == {"funny": [3.5]}
     with pytest.raises(InputError, match="no tags"):
         tag_features(ratings, tags[:0])
 
 
 def test_a_genre_is_rated_low_only_on_enough_ratings():
-    ratings = ratings_of([[1, 2, 3], [1, 0, 0], [3, 3, 3]], genres=[["War"]] * 3)
+    ratings = ratings_from([[1, 2, 3], [1, 0, 0], [3, 3, 3]], genres=[["War"]] * 3)
     assert low_rated_genres(ratings)["War"].tolist() == [True, False, False]
 
 
 def test_factors_solve_the_weighted_least_squares():
     stars = random_stars(30, 20)
-    users, movies = factors.factorise(ratings_of(stars).stars, 4)
+    users, movies = factors.factorise(ratings_from(stars).stars, 4)
     for user, row in zip(users, stars, strict=True):
         weighted = movies.T * (1 + factors.CONFIDENCE_PER_STAR * row)
         expected = np.linalg.solve(weighted @ movies + factors.RIDGE * np.eye(4), weighted @ (row > 0))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from graphrec.algorithms import community
+from graphrec.algorithms import centres, community
 from graphrec.algorithms.cliques import clique_members
 from graphrec.algorithms.default_graph import default_graph
 from graphrec.algorithms.grouping import Grouping
@@ -13,13 +13,13 @@ from graphrec.errors import LimitError
 from graphrec.evaluation.metrics import accuracy_by_user
 from graphrec.evaluation.splits import random_split
 from graphrec_loader.movielens import read_movielens
-from tests.algorithms.audience import grouping_of, random_stars, ratings_of
+from tests.made_up import grouping_of, random_stars, ratings_from
 
 
 @pytest.mark.parametrize("form", [np.array, csr_array])
 def test_members_share_a_vote_and_outsiders_take_the_closest(form):
     features = form(np.array([[1, 0], [1, 1], [0, 1], [0.1, 0.9], [0, 0]]))
-    hops = community.community_hops(grouping_of([[0, 1], [1, 2]], 5, features), ratings_of(np.ones((5, 2))))
+    hops = community.community_hops(grouping_of([[0, 1], [1, 2]], 5, features), ratings_from(np.ones((5, 2))))
     assert hops.first.toarray().tolist() == [[1, 0], [0.5, 0.5], [0, 1], [0, 1], [0, 0]]
     assert hops.second.nnz == 0
 
@@ -29,7 +29,7 @@ def test_favourites_are_the_top_smoothed_shares(monkeypatch):
     monkeypatch.setattr(community, "_BLOCK_CELLS", 20)
     liked = random_stars(40, 20, share=0.8) >= 4
     groups = [range(25), range(20, 40)]
-    found = community.favourites(grouping_of(groups, 40), ratings_of(liked * 5)).toarray()
+    found = community.favourites(grouping_of(groups, 40), ratings_from(liked * 5)).toarray()
     for row, members in zip(found, groups, strict=True):
         shares = (liked[members].sum(0) + community.SMOOTHING * liked.mean(0)) / (
             len(members) + community.SMOOTHING
@@ -42,30 +42,30 @@ def test_favourites_are_the_top_smoothed_shares(monkeypatch):
 def test_labels_and_genres_say_what_sets_a_community_apart():
     stars = [[5, 5, 5, 5, 5, 0, 0, 0]] * 6 + [[5, 0, 0, 0, 0, 5, 5, 5]] * 6
     genres = [["Drama"]] + [["Drama", "War"]] * 4 + [["Drama", "Musical"]] * 3
-    ratings = ratings_of(stars, title=["Hit", "B", "B", "C", "D", "E", None, "G"], genres=genres)
+    ratings = ratings_from(stars, title=["Hit", "B", "B", "C", "D", "E", None, "G"], genres=genres)
     grouping = grouping_of([range(6), range(6, 12)], 12)
-    assert community.labels(grouping, ratings) == ["B, C, D", "E, Movie 006, G"]
+    assert community.labels(grouping, ratings) == ["B, C, D", "E, Movie 0006, G"]
     assert community.dominant_genres(grouping, ratings) == ["War", "Musical"]
 
 
 def test_small_and_alike_communities_still_get_different_labels():
-    ratings = ratings_of([[5, 5, 0], [5, 5, 0], [0, 0, 1]])
+    ratings = ratings_from([[5, 5, 0], [5, 5, 0], [0, 0, 1]], title=list("ABC"))
     grouping = grouping_of([[0, 1], [0], [2]], 3)
     assert community.labels(grouping, ratings) == ["A, B", "A, B (2)", "Community 3"]
     assert community.dominant_genres(grouping, ratings) == [None] * 3
 
 
 def test_no_communities():
-    ratings, grouping = ratings_of([[5], [4]], genres=[["War"]]), grouping_of([], 2, np.ones((2, 1)))
+    ratings, grouping = ratings_from([[5], [4]], genres=[["War"]]), grouping_of([], 2, np.ones((2, 1)))
     hops = community.community_hops(grouping, ratings)
     assert (hops.first.shape, hops.second.shape) == ((2, 0), (0, 1))
     assert community.labels(grouping, ratings) == community.dominant_genres(grouping, ratings) == []
 
 
 def test_too_many_communities_are_refused(monkeypatch):
-    monkeypatch.setattr(community, "MAX_COMMUNITIES", 1)
+    monkeypatch.setattr(centres, "MAX_COMMUNITIES", 1)
     with pytest.raises(LimitError, match="larger --k"):
-        community.favourites(grouping_of([[0], [1]], 2), ratings_of([[5], [4]]))
+        community.favourites(grouping_of([[0], [1]], 2), ratings_from([[5], [4]]))
 
 
 def test_accuracy_on_ml_100k(real_data):

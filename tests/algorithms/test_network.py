@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 from graphrec.algorithms.centrality import centralities
 from graphrec.algorithms.network import community_graph, densities, group_similarity
 from graphrec.algorithms.within import MEASURES, neighbours_within
-from tests.algorithms.audience import grouping_of
+from tests.made_up import grouping_of
 
 
 def one_way(graph):

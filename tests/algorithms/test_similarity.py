@@ -14,7 +14,7 @@ from graphrec.algorithms.default_graph import default_graph
 from graphrec.algorithms.neighbours import neighbour_hops
 from graphrec.algorithms.similarity import fit_space, nearest
 from graphrec.errors import InputError, LimitError
-from tests.algorithms.audience import random_stars, ratings_of
+from tests.made_up import random_stars, ratings_from
 
 
 @given(
@@ -44,14 +44,14 @@ def test_nearest_equals_sorting_all_cosines(seed, count, threshold, form, tile, 
 
 
 def test_raw_space_is_the_cosine_of_the_stars():
-    ratings = ratings_of(random_stars(30, 20))
+    ratings = ratings_from(random_stars(30, 20))
     vectors = fit_space(ratings, "raw").embed(ratings.stars)
     np.testing.assert_allclose((vectors @ vectors.T).toarray(), cosine_similarity(ratings.stars), atol=1e-5)
 
 
 def test_taste_space_finds_planted_tastes_and_folds_in_a_newcomer():
     stars = random_stars(200, 160) * (np.arange(200)[:, None] % 4 == np.arange(160) % 4)
-    ratings = ratings_of(stars)
+    ratings = ratings_from(stars)
     space = fit_space(ratings)
     vectors = space.embed(ratings.stars)
     assert vectors.shape == (200, 32)
@@ -67,7 +67,7 @@ def test_taste_space_finds_planted_tastes_and_folds_in_a_newcomer():
     ("stars", "edges"), [([[5, 3], [4, 3]], 2), ([[5, 0], [0, 0], [4, 0]], 2), ([[0], [0]], 0), ([[3]], 0)]
 )
 def test_tiny_audiences(kind, stars, edges):
-    ratings = ratings_of(stars)
+    ratings = ratings_from(stars)
     graph, _ = default_graph(fit_space(ratings, kind).embed(ratings.stars))
     assert (graph.shape, graph.nnz) == ((len(stars),) * 2, edges)
 
@@ -99,7 +99,7 @@ def test_default_graph_backs_away_from_the_clique_limit(monkeypatch):
 
 
 def test_a_neighbours_low_rating_counts_against_a_movie():
-    hops = neighbour_hops(csr_array([[0, 0.5], [0, 0]]), ratings_of([[0, 0, 0], [5, 2, 1]]))
+    hops = neighbour_hops(csr_array([[0, 0.5], [0, 0]]), ratings_from([[0, 0, 0], [5, 2, 1]]))
     assert (hops.first @ hops.second).toarray()[0].tolist() == [1.5, 0, -0.5]
 
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.centrality import centralities
+from graphrec.algorithms.centres import centroids, sizes
 from graphrec.algorithms.clusters import cluster, silhouette_by_count
-from graphrec.algorithms.community import centroids, sizes
 from graphrec.algorithms.features import FeatureChoice
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.hops import Hops
@@ -27,7 +27,7 @@ from graphrec.algorithms.within import neighbours_within
 from graphrec.errors import InputError
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.papers import clustering_figures as paper
-from graphrec.evaluation.papers.shared import everyone, measured
+from graphrec.evaluation.papers.shared import everyone
 from graphrec.evaluation.splits import Split, random_split
 
 COOL, WARM = 3.2, 2.5
@@ -76,7 +76,7 @@ class Subjects:
         return self._ndcg(popular_hops(self.exam.train))
 
     def _ndcg(self, hops: Hops) -> float:
-        return measured(self.exam, self.exam.lists(hops, 10).movies)["ndcg"]
+        return round(self.exam.ndcg(hops), 4)
 
 
 @dataclass(frozen=True)
@@ -90,46 +90,58 @@ class Outcome:
     tables: dict[str, pd.DataFrame]
 
 
+@dataclass(frozen=True)
+class _Fit:
+    grouping: Grouping
+    validity: dict[str, float]
+
+    @property
+    def count(self) -> int:
+        return self.grouping.members.shape[1]
+
+
 def run_method(cell: tuple[str, str], subjects: dict[str, Subjects], seed: int) -> Outcome:
+    """The paper takes each figure at a count of its own. `equal-counts` compares the methods at one."""
     on, method = cell
-    users, count = subjects[on], paper.COUNTS[on].get(method)
+    users, takes_a_count = subjects[on], method in paper.TAKE_A_COUNT
 
     @cache
-    def at(asked: Count) -> tuple[Grouping, dict[str, float]]:
+    def fit(asked: Count) -> _Fit:
         grouping = cluster(users.features, method, asked, seed=seed)
-        return grouping, validity(grouping, seed)
+        return _Fit(grouping, validity(grouping, seed))
 
-    own: Count = count or "auto"
-    grouping, indices = at(own)
-    found = grouping.members.shape[1]
-    clusters, rules = _clusters(grouping), _rules(grouping, users)
-    values = {name: indices[name] for name in ("silhouette", "calinskiHarabasz", "daviesBouldin")}
-    values["worst mse"] = clusters["mse"].max()
-    values |= {f"highest {name}": clusters[name].max() for name in ("degree", "closeness", "betweenness")}
-    values |= (
-        rules.query("cluster == 1").reindex(columns=["support", "confidence", "lift"]).head(1).max().to_dict()
-    )
+    own: Count = paper.COUNTS[on].get(method) or "auto"
+    main = fit(own)
+    clusters, rules = _clusters(main.grouping), _rules(main.grouping, users)
+    values = _headline_figures(main, clusters, rules)
     start = time.thread_time()
-    cluster(users.features, method, found if method in paper.TAKE_A_COUNT else "auto", seed=seed)
+    cluster(users.features, method, main.count if takes_a_count else "auto", seed=seed)
     values["milliseconds"] = round(1000 * (time.thread_time() - start))
-    figures = [(name, own, found, value) for name, value in values.items()]
-    others: list[tuple[str, Count]] = [("dunn", paper.DUNN_COUNT if count else "auto")]
+    figures = [(name, own, main.count, value) for name, value in values.items()]
+    others: list[tuple[str, Count]] = [("dunn", "auto" if own == "auto" else paper.DUNN_COUNT)]
     others += [("similarity", x) for x in (paper.BIRCH_SIMILARITY[on] if method == "birch" else [own])]
-    figures += [(name, asked, at(asked)[0].members.shape[1], at(asked)[1][name]) for name, asked in others]
+    figures += [(name, asked, fit(asked).count, fit(asked).validity[name]) for name, asked in others]
 
-    equal: Count = paper.EQUAL_COUNT[on] if method in paper.TAKE_A_COUNT else "auto"
+    equal: Count = paper.EQUAL_COUNT[on] if takes_a_count else "auto"
     ndcg = users.ndcg(cluster(users.trained, method, equal, seed=seed))
     silhouettes = silhouette_by_count(users.features, method, seed=seed)
     tables = {
         "clusters": clusters,
         "rules": rules,
-        "equal-counts": pd.DataFrame(
-            [{"clusters": at(equal)[0].members.shape[1], **at(equal)[1], "ndcg": ndcg}]
-        ),
+        "equal-counts": pd.DataFrame([{"clusters": fit(equal).count, **fit(equal).validity, "ndcg": ndcg}]),
         "silhouettes": pd.DataFrame(silhouettes.items(), columns=["clusters", "silhouette"]),
     }
     named = {name: x.assign(on=on, method=method)[["on", "method", *x]] for name, x in tables.items()}
-    return Outcome(on, method, grouping.members.indices, figures, named)
+    return Outcome(on, method, main.grouping.members.indices, figures, named)
+
+
+def _headline_figures(fit: _Fit, clusters: pd.DataFrame, rules: pd.DataFrame) -> dict[str, float]:
+    """Support, confidence and lift are those of the largest cluster's strongest rule; NaN if it has none."""
+    values = {name: fit.validity[name] for name in ("silhouette", "calinskiHarabasz", "daviesBouldin")}
+    values["worst mse"] = clusters["mse"].max()
+    values |= {f"highest {name}": clusters[name].max() for name in ("degree", "closeness", "betweenness")}
+    strongest = rules.query("cluster == 1").head(1)
+    return values | strongest[["support", "confidence", "lift"]].max().to_dict()
 
 
 def _prefers_one(features: pd.DataFrame) -> NDArray[np.bool_]:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sklearn import metrics
 
 from graphrec.algorithms.blocks import map_blocks
+from graphrec.algorithms.centres import sizes
 from graphrec.algorithms.clusters import cluster
-from graphrec.algorithms.community import dominant_genres, labels, sizes
+from graphrec.algorithms.community import dominant_genres, labels
 from graphrec.algorithms.factors import factor_features
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.network import group_similarity
