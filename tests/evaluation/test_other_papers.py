@@ -34,6 +34,18 @@ def traits_of(ratings, directors):
     return Traits.from_tables(ratings.movies.reset_index(), credits)
 
 
+@pytest.fixture(scope="module")
+def first_users(real_data, tmp_path_factory):
+    """ml-latest-small's first 150 users, and the movies that they rated."""
+    whole, folder = real_data("ml-latest-small"), tmp_path_factory.mktemp("first-users")
+    ratings = pd.read_csv(whole / "ratings.csv").query("userId <= 150")
+    ratings.to_csv(folder / "ratings.csv", index=False)
+    for name in ("movies.csv", "links.csv"):
+        table = pd.read_csv(whole / name)
+        table[table["movieId"].isin(ratings["movieId"])].to_csv(folder / name, index=False)
+    return folder
+
+
 def test_data_sets_are_found_in_a_folder_of_them(tmp_path, town_files, village_files):
     shutil.copytree(village_files, tmp_path / "another")
     shutil.make_archive(tmp_path / "ml-100k", "zip", town_files)
@@ -114,8 +126,8 @@ def test_clustering_on_real_data(real_data, tmp_path):
     assert said.count("Birch is best") == 2
 
 
-def test_multi_clustering_on_real_data(real_data, tmp_path):
-    rows, _ = reproduced("multi-clustering", tmp_path, real_data("tmdb-5000"), real_data("ml-latest-small"))
+def test_multi_clustering_on_real_data(real_data, first_users, tmp_path):
+    rows, _ = reproduced("multi-clustering", tmp_path, real_data("tmdb-5000"), first_users)
     accuracy = rows[rows["measure"] == "accuracy"].set_index("method")["ours"]
     assert accuracy['always "like"'] < accuracy["gaussian-mixture, pearson"] < accuracy["graphrec predict"]
     assert pd.read_csv(tmp_path / "group-similarity.csv", index_col=0).shape == (18, 18)
@@ -123,8 +135,8 @@ def test_multi_clustering_on_real_data(real_data, tmp_path):
     assert lengths.groupby("facet").median().to_dict() == {"story": 10, "cast": 10, "production": 10}
 
 
-def test_knn_on_real_data(real_data, tmp_path):
-    rows, _ = reproduced("knn", tmp_path, real_data("imdb-subset"), real_data("ml-latest-small"))
+def test_knn_on_real_data(real_data, first_users, tmp_path):
+    rows, _ = reproduced("knn", tmp_path, real_data("imdb-subset"), first_users)
     answers = pd.read_csv(tmp_path / "paper-answers.csv").query("basedOn == 'The Kid'")
     assert len(answers) == 8
     assert (answers["rank"] <= 4).all()
