@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.recommend import likeness_options
+from graphrec.cli.options import likeness_options
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -40,7 +40,7 @@ def build(
         raise click.UsageError("--raw, --neighbours and --threshold go with `graphrec build similarity`.")
     if part == "content":
         return graph.build_content(facet=facet, metric=metric)
-    return {None: graph.build, "items": graph.build_items}[part]()
+    return graph.build_items() if part == "items" else graph.build()
 
 
 COMMANDS = [build]

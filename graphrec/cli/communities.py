@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.output import members_in_json_only
+from graphrec.cli.output import in_json_only
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -74,10 +74,10 @@ def communities(
             raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
         if k == "auto":
             raise click.UsageError("--k auto needs ratings, and --edges has none. Try a range such as 3-14.")
-        return members_in_json_only(edge_communities(edges, k, **how))
+        return in_json_only(edge_communities(edges, k, **how), "members")
     if isinstance(k, range):
         return graph.sweep(k, on=on or "ratings", **how)
-    return members_in_json_only(graph.communities(k, on=on or "ratings", name=name, **how))
+    return in_json_only(graph.communities(k, on=on or "ratings", name=name, **how), "members")
 
 
 COMMANDS = [communities]

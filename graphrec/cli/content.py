@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.recommend import count, filter_options, likeness_options
+from graphrec.cli.options import count, filter_options, likeness_options
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.recommend import user
+from graphrec.cli.options import TitleCommand, user
+from graphrec.cli.output import is_for_reading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from graphrec.api import Graph
 
 
-@click.command()
+@click.command(cls=TitleCommand)
 @user
 @click.argument("title")
 @click.argument("stars", type=float, required=False)
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 def rate(graph: Graph, user: str, title: str, stars: float | None, remove: bool, **marks: bool) -> DataFrame:
     """Rate a movie with 0.5 to 5 stars, or mark it. The next list shows the change.
 
-    A new id creates the user.
+    A new id creates the user. TITLE may also be a movie's id, as in id:50.
 
     \b
     Example:
@@ -72,7 +73,18 @@ def history(graph: Graph, user: str) -> DataFrame:
     Example:
       graphrec history --user 196
     """
-    return graph.history(user)
+    entries = graph.history(user)
+    return _with_dates(entries) if is_for_reading() else entries
+
+
+def _with_dates(entries: DataFrame) -> DataFrame:
+    """The day is UTC's, because an export's dates are stored as midnight there."""
+    from pandas import to_datetime
+
+    moments = to_datetime(entries["timestamp"].astype("Int64"), unit="s", errors="coerce")
+    return entries.drop(columns="timestamp").assign(
+        date=moments.astype("str").str.replace(" .*", "", regex=True)
+    )
 
 
 COMMANDS = [rate, predict, history]

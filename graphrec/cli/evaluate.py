@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.output import is_for_reading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -48,7 +49,7 @@ def evaluate(graph: Graph, methods: tuple[str, ...], **options: Any) -> DataFram
       graphrec evaluate --method items,popular --split latest --plot latest.png
     """
     results = graph.evaluate([name.strip() for text in methods for name in text.split(",")], **options)
-    return _by_method(results) if click.get_current_context().params["output_format"] == "table" else results
+    return _by_method(results) if is_for_reading() else results
 
 
 def _by_method(results: DataFrame) -> DataFrame:

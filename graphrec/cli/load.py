@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.options import parse_pairs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,12 +45,6 @@ def movielens(graph: Graph, path: str | None, variant: str | None, no_build: boo
     return graph.load_movielens(path, variant, build=not no_build)
 
 
-def _parse_columns(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in text for text in texts):
-        raise click.BadParameter("write it as NAME=HEADER, as in user=Customer.")
-    return dict(text.split("=", 1) for text in texts)
-
-
 @load.command()
 @click.argument("file")
 @click.option("--movies", metavar="FILE", help="A table of ids with titles, years, genres and IMDb ids.")
@@ -60,7 +55,7 @@ def _parse_columns(context: click.Context, option: click.Parameter, texts: tuple
     "columns",
     metavar="NAME=HEADER",
     multiple=True,
-    callback=_parse_columns,
+    callback=parse_pairs,
     help="The header of user, item, rating or timestamp. Repeatable.",
 )
 @click.option("--merge", is_flag=True, help="The ids mean the same as in the data set that the graph holds.")

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.options import grouping
+from graphrec.cli.output import in_json_only
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from graphrec.api import Graph
-
-grouping = click.option("--grouping", metavar="NAME", help="The grouping. [default: the latest communities]")
 
 
 @click.command()
@@ -63,9 +63,7 @@ def rules(graph: Graph, n: int, **options: Any) -> DataFrame:
       graphrec rules --support 0.1 --confidence 0.8
       graphrec rules --community 2
     """
-    table = graph.rules(n=n or None, **options)
-    table.attrs["json_only"] = ["antecedentIds", "consequentId"]
-    return table
+    return in_json_only(graph.rules(n=n or None, **options), "antecedentIds", "consequentId")
 
 
 COMMANDS = [sna, rules]

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from graphrec_loader.cells import escape_cell
 
 if TYPE_CHECKING:
@@ -32,10 +34,15 @@ def show(table: "pd.DataFrame", output_format: str = "table") -> None:
     sys.stdout.flush()
 
 
-def members_in_json_only(table: "pd.DataFrame") -> "pd.DataFrame":
-    """A community's thousands of ids would drown a table."""
-    table.attrs["json_only"] = [column for column in table if column == "members"]
+def in_json_only(table: "pd.DataFrame", *columns: str) -> "pd.DataFrame":
+    """Mark columns of ids that would drown a table or a spreadsheet, such as a community's members."""
+    table.attrs["json_only"] = [column for column in columns if column in table]
     return table
+
+
+def is_for_reading() -> bool:
+    """Whether the running command prints a table, which it may lay out for people and not for programs."""
+    return click.get_current_context().params["output_format"] == "table"
 
 
 def _rows(table: "pd.DataFrame") -> Iterator[list[Any]]:
@@ -69,6 +76,7 @@ def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
     for place, name in enumerate(columns):
         column = [row[place] for row in values]
         known = [value for value in column if value is not None]
+        # A list that is for no stored user needs no empty column.
         if name == "userId" and values and not known and "because" in columns:
             continue
         cells = [printable(name), *_cells(column)]
@@ -85,14 +93,13 @@ def _cells(column: list[Any]) -> list[str]:
     decimals = next(
         (places for places in (1, 2, 3) if all(round(value, places) == value for value in fractions)), 4
     )
-    return [
-        ""
-        if value is None
-        else f"{value:.{decimals}f}"
-        if isinstance(value, float)
-        else printable(_text(value))
-        for value in column
-    ]
+
+    def cell(value: Any) -> str:
+        if value is None:
+            return ""
+        return f"{value:.{decimals}f}" if isinstance(value, float) else printable(_text(value))
+
+    return [cell(value) for value in column]
 
 
 def _text(value: Any) -> str:

@@ -8,23 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.options import parse_pairs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from graphrec.api import Graph
-
-
-def _parse_parameters(
-    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, Any]:
-    parameters = {}
-    for pair in pairs:
-        name, equals, text = pair.partition("=")
-        if not name or not equals:
-            raise click.BadParameter(f'write "{pair}" as KEY=VALUE.')
-        parameters[name] = _value(name, text)
-    return parameters
 
 
 def _value(name: str, text: str) -> Any:
@@ -43,13 +32,13 @@ def _value(name: str, text: str) -> Any:
     "parameters",
     metavar="KEY=VALUE",
     multiple=True,
-    callback=_parse_parameters,
+    callback=parse_pairs,
     help="A parameter: JSON, or else text. A key such as userId, which ends in Id, always takes text.",
 )
 @click.option("--write", is_flag=True, help="Allow the query to change the graph.")
 @shows_result
 @pass_graph
-def query(graph: Graph, query: str | None, parameters: dict[str, Any], write: bool) -> DataFrame:
+def query(graph: Graph, query: str | None, parameters: dict[str, str], write: bool) -> DataFrame:
     """Run a shipped query or any Cypher; alone, list the shipped queries.
 
     \b
@@ -57,7 +46,9 @@ def query(graph: Graph, query: str | None, parameters: dict[str, Any], write: bo
       graphrec query recommend_items --param userId=196
       graphrec query "MATCH (m:Movie) RETURN m.title ORDER BY m.popularity DESC LIMIT 5"
     """
-    return graph.queries() if query is None else graph.query(query, parameters, write=write)
+    if query is None:
+        return graph.queries()
+    return graph.query(query, {name: _value(name, text) for name, text in parameters.items()}, write=write)
 
 
 @click.command()

@@ -2,32 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec.cli.base import Function, pass_graph, shows_result
+from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.options import TitleCommand, count, filter_options, likeness_options, user
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from graphrec.api import Graph
-
-
-count = click.option("-n", "n", type=int, default=10, show_default=True, help="How many movies.")
-user = click.option("--user", metavar="ID", required=True, help="A user's id.")
-
-
-def _parse_years(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, int | None]:
-    if text is None:
-        return {}
-    found = re.fullmatch(r"(\d{4})?(-|:|\.\.)?(\d{4})?", text.replace(" ", ""))
-    if not found or not (found[1] or found[3]) or (found[3] and not found[2]):
-        raise click.BadParameter("write it as 1994, 1990-1999, 1990- or -1979.")
-    first, last = found[1], found[3] if found[2] else found[1]
-    return {"from_year": int(first) if first else None, "to_year": int(last) if last else None}
 
 
 def _read_list(context: click.Context, option: click.Parameter, path: str | None) -> list[str] | None:
@@ -38,33 +23,7 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
     return read_movie_list(path)
 
 
-def _together(*options: Function) -> Function:
-    return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
-
-
-filter_options = _together(
-    click.option(
-        "--genre", "genres", multiple=True, help="Only movies of this genre. Repeatable: any of them."
-    ),
-    click.option(
-        "--without-genre", "without_genres", multiple=True, help="No movies of this genre. Repeatable."
-    ),
-    click.option("--tag", "tags", multiple=True, help="Only movies with this tag. Repeatable: any of them."),
-    click.option("--years", metavar="FROM-TO", callback=_parse_years, help="Only movies from these years."),
-)
-likeness_options = _together(
-    click.option(
-        "--facet", type=click.Choice(["story", "cast", "production"]), help="content: compare only this."
-    ),
-    click.option(
-        "--metric",
-        type=click.Choice(["cosine", "taxicab", "euclidean", "sum"]),
-        help="content: a distance over genres, directors and writers. [default: weighted cosines]",
-    ),
-)
-
-
-@click.command()
+@click.command(cls=TitleCommand)
 @click.option("--user", metavar="ID", help="For a stored user.")
 @click.option("--all", "everyone", is_flag=True, help="For every user.")
 @click.option("--like", metavar="TITLE", multiple=True, help="For someone who likes this. Repeatable.")
@@ -133,7 +92,7 @@ def recommend(
     return graph.recommend_all(**options)
 
 
-@click.command()
+@click.command(cls=TitleCommand)
 @user
 @click.argument("title")
 @count

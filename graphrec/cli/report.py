@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.network import grouping
+from graphrec.cli.options import grouping
 
 if TYPE_CHECKING:
     from pandas import DataFrame

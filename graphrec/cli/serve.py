@@ -48,4 +48,4 @@ def serve(graph: Graph, port: int, host: str, token: str | None, names: tuple[st
         server.serve(graph, Access(host, token, names), port)
 
 
-COMMANDS: list[click.Command] = [serve]
+COMMANDS = [serve]
