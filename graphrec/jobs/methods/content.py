@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -84,9 +85,7 @@ class Content(Method):
         seen = movies.reindex([row["movieId"] for row in history if row["kind"] != "wants"])
         without = {*seen.index, *seen["sameAs"].dropna(), *options["except"]}
         only = None if options["only"] is None else set(options["only"])
-        best = sorted((movie for movie in stars if stars[movie] > 2), key=stars.__getitem__, reverse=True)[
-            :GROUPS
-        ]
+        best = nlargest(GROUPS, (movie for movie in stars if stars[movie] > 2), key=stars.__getitem__)
         rows: list[Row] = []
         for movie_id, name in zip(best, movie_names(movies.loc[best]), strict=True):
             group = self.similar(movie_id, n, only, without)
@@ -101,4 +100,5 @@ class Content(Method):
     def _stars(self, person: Person) -> dict[str, float]:
         """Stars by movieId: those that were given, then the stored ones, newest first."""
         stored = {} if person.user_id is None else self.reader.history(person.user_id)
+        # The first spread sets the order, and the last lets given stars win.
         return {**person.ratings, **stored, **person.ratings}

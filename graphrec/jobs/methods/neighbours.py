@@ -42,8 +42,7 @@ class Neighbours(Method):
                 "alike": [{"userId": user, "score": score} for user, score in nearest.items()]
             }
         if self.skip_low_genres:
-            given = [{"movieId": movie, "rating": stars} for movie, stars in person.ratings.items()]
-            options = options | {"skipLowGenres": True, "ratings": given}
+            options = options | {"skipLowGenres": True, "ratings": person.given_ratings()}
         return self.reader.run("recommend_neighbours", userId=person.user_id, n=n, options=options)
 
     def paths(self, ratings: "Ratings") -> Paths:

@@ -1,6 +1,5 @@
 """Finds similar users for people who have no stored neighbours or community."""
 
-import logging
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from graphrec.algorithms.ratings import Ratings
-
-log = logging.getLogger("graphrec")
 
 
 def needs_first_hop(reader: Reader, person: Person, part: Part) -> bool:
@@ -55,6 +52,15 @@ def history_row(reader: Reader, person: Person) -> tuple["csr_array", pd.Index]:
 def closest_community(reader: Reader, person: Person, part: Part) -> int | None:
     """The number of the community that holds most of the users who are like a person."""
     return community_of_most(reader.database, part, alike_to(reader, person).to_dict())
+
+
+def own_communities(reader: Reader, person: Person, part: Part) -> list[int]:
+    """The numbers of a person's stored communities, or else of their `closest_community`."""
+    if needs_first_hop(reader, person, part):
+        closest = closest_community(reader, person, part)
+        return [] if closest is None else [closest]
+    options = {"grouping": part.for_queries["grouping"]}
+    return [row["community"] for row in reader.run("my_communities", userId=person.user_id, options=options)]
 
 
 def everyones_communities(reader: Reader, ratings: "Ratings", part: Part) -> "csr_array":

@@ -66,12 +66,5 @@ class Within:
         reader, part = self.reader, self.part
         if not part:
             return np.ones((1, 1))
-        if on_demand.needs_first_hop(reader, person, part):
-            numbers = [on_demand.closest_community(reader, person, part) or 0]
-        else:
-            options = {"grouping": part.for_queries["grouping"]}
-            numbers = [
-                row["community"]
-                for row in reader.run("my_communities", userId=person.user_id, options=options)
-            ]
+        numbers = on_demand.own_communities(reader, person, part)
         return np.isin(np.arange(part.summary["communities"]) + 1, numbers).astype(float)[None]
