@@ -12,7 +12,6 @@ from graphrec.api.entries import Entries
 from graphrec.api.evaluating import Evaluating
 from graphrec.api.exporting import Exporting
 from graphrec.api.loading import Loading
-from graphrec.api.network import Network
 from graphrec.api.personal import Personal
 from graphrec.api.querying import Querying
 from graphrec.api.recommending import Recommending
@@ -43,7 +42,6 @@ class Graph(
     Evaluating,
     Exporting,
     Loading,
-    Network,
     Personal,
     Querying,
     Recommending,

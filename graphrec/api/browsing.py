@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from graphrec.api.checks import check_count
+from graphrec.api.frames import rows_of
 from graphrec.api.groupings import Groupings
 from graphrec.jobs.reader import empty_graph_error
 from graphrec.store.database import Row
@@ -54,8 +55,7 @@ class Browsing(Groupings):
     def _by_id(self) -> dict[str, Row]:
         def read() -> dict[str, Row]:
             table = export_movies(self._reader.database)[["movieId", "title", "year", "genres"]]
-            rows = table.astype(object).where(table.notna(), None).to_dict("records")
-            return {row["movieId"]: row | {"genres": tuple(row["genres"])} for row in rows}
+            return {row["movieId"]: row | {"genres": tuple(row["genres"])} for row in rows_of(table)}
 
         return self._reader.keep("genres by movie", self._reader.state.stamps.get("catalogue"), read)
 

@@ -41,6 +41,8 @@ def checked_user(user: Id) -> str:
     return user_id
 
 
-def as_texts(values: Id | Iterable[Id]) -> list[str]:
-    """One value or several, so that a lone title is not taken for a list of letters."""
-    return [str(values)] if isinstance(values, str | int) else [str(value) for value in values]
+def as_texts(values: Id | Iterable[Id] | None) -> list[str]:
+    """No value, one or several, so that a lone title is not taken for a list of letters."""
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return [str(value) for value in values]
+    return [] if values in (None, "") else [str(values)]

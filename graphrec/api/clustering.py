@@ -81,11 +81,12 @@ def _checked_settings(
     """What to cluster on, which naming genres or tags implies, and those names."""
     from graphrec.algorithms.features import KINDS
 
-    named = {kind: as_texts(names) for kind, names in (("genres", genres), ("tags", tags)) if names}
+    given = {"genres": as_texts(genres), "tags": as_texts(tags)}
+    named = {kind: names for kind, names in given.items() if names}
     on = on or next(iter(named), "factors")
     check_choice("on", on, KINDS)
-    for kind in named.keys() - {on}:
-        raise InputError(f"The users are clustered on {on}, so {kind} cannot be chosen as well.")
+    if others := named.keys() - {on}:
+        raise InputError(f"The users are clustered on {on}, so {min(others)} cannot be chosen as well.")
     if count != "auto" and (not isinstance(count, int) or count < 1):
         raise InputError(f"The count is a whole number from 1, or auto, not {count!r}.")
     if not 0 <= seed <= MAX_SEED:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
-from graphrec.api.checks import check_choice
+from graphrec.api.checks import Id, as_texts, check_choice
 from graphrec.api.cliques import COMMUNITY_COLUMNS, sweep_table
 from graphrec.api.frames import frame
 from graphrec.api.session import Session, from_one_build
@@ -61,12 +61,12 @@ class Communities(Session):
         return frame([row | {"members": members[row["community"]]} for row in rows], columns)
 
     @from_one_build
-    def similarity_graph(self, users: Iterable[str] | None = None) -> "nx.Graph":
+    def similarity_graph(self, users: Id | Iterable[Id] | None = None) -> "nx.Graph":
         """The stored similarity edges among some users, or all, undirected, with their `score`."""
         import networkx as nx
 
         self._serve(["similarity"])
-        user_ids = None if users is None else list(map(str, users))
+        user_ids = None if users is None else as_texts(users)
         graph = nx.Graph()
         for user, others, scores in similarity_edges(
             self._reader.database, self._reader.state.parts["similarity"], user_ids

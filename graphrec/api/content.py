@@ -44,8 +44,10 @@ class Content(Filtering):
             raise InputError("--facet and --metric go with --by content, not audience.")
         if filters.get("obscurity"):
             raise InputError("Obscurity goes with `recommend`, not `similar`.")
+        if facet or metric:
+            by = "content"
         movie_id, rows = self.find_movie(title), list[Row]()
-        ways = [by] if by else ["content"] if facet or metric else self._best_ways(movie_id)
+        ways = [by] if by else self._best_ways(movie_id)
         for way in ways:
             self._serve(["popularity", "items"] if way == "audience" else ["content"])
             options = self._options(filters)
@@ -75,4 +77,6 @@ class Content(Filtering):
     def _best_ways(self, movie_id: str) -> list[str]:
         raters, described = evidence_about(self._reader.database, movie_id)
         enough = RATERS_TO_BEAT_PEOPLE if described else RATERS_TO_BEAT_GENRES
-        return ["audience", "content"] if raters >= enough else ["content", "audience"][: 1 + bool(raters)]
+        if raters >= enough:
+            return ["audience", "content"]
+        return ["content", "audience"] if raters else ["content"]

@@ -11,6 +11,7 @@ from graphrec.api.session import from_one_build
 from graphrec.api.titles import Titles
 from graphrec.errors import NotFoundError
 from graphrec.jobs.stars import predict_stars
+from graphrec.store.database import Row
 from graphrec.store.entries import Entry, Kind, erase_user, put_entries, remove_entries
 from graphrec.store.ownership import claim
 
@@ -37,10 +38,15 @@ class Entries(Titles):
 
     def history(self, user: Id) -> pd.DataFrame:
         """What a user rated, watched, wants and dismissed, newest first."""
+        return frame(self.history_rows(user), ["movieId", "title", "year", "kind", "rating", "timestamp"])
+
+    def history_rows(self, user: Id) -> list[Row]:
+        """The rows of `history`."""
         user_id = checked_user(user)
-        self._reader.require_user(user_id)
         rows = self._reader.run("history", userId=user_id)
-        return frame(rows, ["movieId", "title", "year", "kind", "rating", "timestamp"])
+        if not rows:
+            self._reader.require_user(user_id)
+        return rows
 
     def delete_user(self, user: Id) -> None:
         """Delete a user with their ratings, lists and tags. Loading their data set again leaves them out."""
@@ -52,13 +58,13 @@ class Entries(Titles):
     @from_one_build
     def predict(self, user: Id, titles: Id | Iterable[Id]) -> pd.DataFrame:
         """The stars that a user is expected to give to each movie."""
-        user_id, movie_ids = checked_user(user), [self.find_movie(title) for title in as_texts(titles)]
+        user_id, movie_ids = checked_user(user), self._find_movies(as_texts(titles))
         history = self._reader.history(user_id)
         self._serve(["stars"])
         return self._about(user_id, movie_ids).assign(stars=predict_stars(self._reader, history, movie_ids))
 
     def _put(self, user: Id, title: Id, kind: Kind, stars: float | None) -> pd.DataFrame:
-        user_id, movie_id = checked_user(user), self.find_movie(title)
+        user_id, movie_id = checked_user(user), self._find_movie_to_change(title)
         database, adopted = self._reader.database, self._is_adopted()
         put_entries(database, user_id, kind, [Entry(movie_id, int(time.time()), stars)], adopted=adopted)
         if copies := self._with_copies(movie_id)[1:]:
@@ -67,7 +73,7 @@ class Entries(Titles):
         return self._about(user_id, [movie_id])
 
     def _remove(self, user: Id, title: Id, kind: Kind) -> pd.DataFrame:
-        user_id, movie_id = checked_user(user), self.find_movie(title)
+        user_id, movie_id = checked_user(user), self._find_movie_to_change(title)
         self._reader.require_user(user_id)
         copies = self._with_copies(movie_id)
         if not remove_entries(self._reader.database, user_id, kind, copies, adopted=self._is_adopted()):

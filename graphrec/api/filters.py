@@ -1,5 +1,6 @@
 """Narrowing a list. Every method, and the batch scorer, receives the result as `only` and `except`."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
@@ -8,6 +9,9 @@ from graphrec.api.session import FilePath
 from graphrec.api.titles import Titles
 from graphrec.errors import InputError, NotFoundError
 from graphrec.store.lookups import genre_names, tag_exists
+from graphrec_loader.titles import plain_words
+
+log = logging.getLogger("graphrec")
 
 
 class Filters(TypedDict, total=False):
@@ -39,11 +43,11 @@ class Filtering(Titles):
             only = listed if only is None else sorted(set(only).intersection(listed))
         return {
             "only": only,
-            "except": self._listed_ids(filters.get("exclude") or []),
+            "except": self._listed_ids(filters.get("exclude")),
             "obscurity": float(obscurity),
         }
 
-    def _listed_ids(self, movies: Id | Iterable[Id]) -> list[str]:
+    def _listed_ids(self, movies: Id | Iterable[Id] | None) -> list[str]:
         """In a list of movies, an id is an id even if some film has that number for its title."""
         texts = as_texts(movies)
         if not texts:
@@ -69,26 +73,45 @@ class Filtering(Titles):
         }
         if all(condition is None for condition in conditions.values()):
             return None
-        return self._reader.run("filter_movies", filters=conditions)[0]["movieIds"]
+        movie_ids = self._reader.run("filter_movies", filters=conditions)[0]["movieIds"]
+        if not movie_ids and (first, last) != (None, None):
+            years = self._reader.movies()["year"].dropna()
+            known = f"are from {years.min()} to {years.max()}" if len(years) else "have no years"
+            log.info("No movie passes the filters. This graph's movies %s.", known)
+        return movie_ids
 
     def _genres(self, names: str | Iterable[str] | None) -> list[str] | None:
-        texts = as_texts(names or [])
+        """The graph's own names for these genres. One text may hold several, with commas."""
+        texts = as_texts(names)
         if not texts:
             return None
         known = genre_names(self._reader.database)
+        found = []
         for text in texts:
-            if text.lower() not in map(str.lower, known):
-                raise NotFoundError(
-                    f'There is no genre "{text}". This graph has: {", ".join(known) or "none"}.'
-                )
-        return texts
+            for name in [text] if _spelt_like(text, known) else text.split(","):
+                if not (genres := _spelt_like(name, known)):
+                    raise NotFoundError(
+                        f'There is no genre "{name.strip()}". This graph has: {", ".join(known) or "none"}.'
+                    )
+                found += genres
+        return found
 
     def _tags(self, names: str | Iterable[str] | None) -> list[str] | None:
-        texts = as_texts(names or [])
+        texts = as_texts(names)
         for text in texts:
             if not tag_exists(self._reader.database, text):
                 raise NotFoundError(f'No movie in this graph has the tag "{text}".')
         return texts or None
+
+
+def _spelt_like(text: str, names: list[str]) -> list[str]:
+    """The names that differ from a text only in case or else in punctuation, as "Sci-Fi" from "scifi"."""
+
+    def letters(name: str) -> str:
+        return plain_words(name).replace(" ", "")
+
+    same = [name for name in names if name.lower() == text.lower()]
+    return same or [name for name in names if letters(name) == letters(text)]
 
 
 def read_movie_list(path: FilePath) -> list[str]:

@@ -1,15 +1,12 @@
 """Network metrics and association rules."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
 from graphrec.api.checks import Id, check_choice, check_count, checked_user
 from graphrec.api.frames import frame
 from graphrec.api.groupings import Groupings, checked_community
-from graphrec.api.querying import Querying
 from graphrec.errors import InputError, LimitError
 from graphrec.store.groupings import network_part
 from graphrec.store.state import State
@@ -21,16 +18,16 @@ TABLES = {
     "users": ("central_users", ("userId", *_METRICS, "sampled")),
     "pairs": ("similar_communities", ("community", "other", "similarity", "links", "label", "otherLabel")),
 }
-_READ_METRICS = {
+QUERIES_ON_METRICS = {
     "bridges",
     "central_members",
     "recommend_with_centralities",
-    *(q for q, _ in TABLES.values()),
+    *(query for query, _ in TABLES.values()),
 }
 _ALL_ROWS = 2**31 - 1
 
 
-class Network(Querying, Groupings):
+class Network(Groupings):
     def sna(
         self, grouping: str | None = None, *, of: str = "communities", n: int | None = None
     ) -> pd.DataFrame:
@@ -74,19 +71,6 @@ class Network(Querying, Groupings):
             self._serve([network_part(name)])
         query, columns = TABLES[of]
         return frame(self._reader.run(query, n=n or _ALL_ROWS, options=options), columns)
-
-    def query(
-        self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
-    ) -> pd.DataFrame:
-        """Run a shipped query by name, or any Cypher, which may change the graph only with `write`.
-
-        A shipped query that reads centralities has them measured first if there are none.
-        """
-        if query.removesuffix(".cypher").replace("-", "_") in _READ_METRICS:
-            options = (parameters or {}).get("options")
-            grouping = options.get("grouping") if isinstance(options, Mapping) else None
-            self.centralities("communities", grouping=None if grouping is None else str(grouping), n=1)
-        return super().query(query, parameters, write=write)
 
     def rules(
         self,

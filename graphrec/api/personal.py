@@ -8,7 +8,7 @@ from graphrec.api.recommending import Choices, Recommending
 from graphrec.api.session import from_one_build
 from graphrec.jobs.methods import METHODS
 from graphrec.jobs.methods.base import Person
-from graphrec.jobs.methods.on_demand import alike_to, closest_community, needs_first_hop
+from graphrec.jobs.methods.on_demand import alike_to, needs_first_hop, own_communities
 from graphrec.jobs.stars import predict_stars
 from graphrec.store import paths
 from graphrec.store.database import Row
@@ -33,20 +33,11 @@ class Personal(Recommending):
 
         With `stars`, each row also has the stars that the person is expected to give.
         """
-        user_id = None if user is None else checked_user(user)
-        person = Person(user_id, self._stars_by_movie(list(ratings)), age, gender, occupation)
+        person = self._person(user, list(ratings), age, gender, occupation)
         rows = self._list(person, method, n, watchlist, choices)
         if stars:
-            expected = self._expected(user_id, person.ratings, [row["movieId"] for row in rows])
+            expected = self._expected(person.user_id, person.ratings, [row["movieId"] for row in rows])
             rows = [row | {"stars": value} for row, value in zip(rows, expected, strict=True)]
-        return rows
-
-    def history_rows(self, user: Id) -> list[Row]:
-        """The rows of `history`."""
-        user_id = checked_user(user)
-        rows = self._reader.run("history", userId=user_id)
-        if not rows:
-            self._reader.require_user(user_id)
         return rows
 
     @from_one_build
@@ -89,9 +80,7 @@ class Personal(Recommending):
             return paths.through_neighbours(database, part, user_id, alike, movie_id, n)
         if method == "community":
             part = reader.grouping(None)
-            closest = (
-                closest_community(reader, person, part) if needs_first_hop(reader, person, part) else None
+            return paths.through_communities(
+                database, part, own_communities(reader, person, part), movie_id, n
             )
-            own = reader.run("my_communities", userId=user_id, options={"community": closest})
-            return paths.through_communities(database, part, [row["community"] for row in own], movie_id, n)
         return []

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from graphrec.api.frames import frame
-from graphrec.api.session import Session
+from graphrec.api.network import QUERIES_ON_METRICS, Network
 from graphrec.errors import InputError
 from graphrec.store.custom import mark_everything_changed, run_cypher
 from graphrec.store.ownership import claim, refuse_foreign
 from graphrec.store.queries import Query, shipped, shipped_queries
 
 
-class Querying(Session):
+class Querying(Network):
     def queries(self) -> pd.DataFrame:
         """The shipped queries: name, parameters and what each returns."""
         rows = [
@@ -30,11 +30,16 @@ class Querying(Session):
     def query(
         self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
-        """Run a shipped query by name, or any Cypher. Without `write`, the server refuses every change."""
+        """Run a shipped query by name, or any Cypher. Without `write`, the server refuses every change.
+
+        A shipped query that reads centralities has them measured first if there are none.
+        """
         given = dict(parameters or {})
         if re.fullmatch(r"[\w-]+(\.cypher)?", query):
             named = shipped(query.removesuffix(".cypher").replace("-", "_"))
             query, given = named.text, _with_defaults(named, given)
+            if named.name in QUERIES_ON_METRICS:
+                self._measure_if_missing(given.get("options"))
         database = self._reader.database
         self._reader.refresh()
         if write and self._adopt:
@@ -46,6 +51,10 @@ class Querying(Session):
             mark_everything_changed(database)
             self._reader.forget_state()
         return frame(rows, columns)
+
+    def _measure_if_missing(self, options: Any) -> None:
+        grouping = options.get("grouping") if isinstance(options, Mapping) else None
+        self.centralities("communities", grouping=None if grouping is None else str(grouping), n=1)
 
 
 def _with_defaults(query: Query, given: dict[str, Any]) -> dict[str, Any]:

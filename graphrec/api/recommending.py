@@ -2,8 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
-from functools import partial
 from typing import Any, TypedDict, Unpack
 
 import pandas as pd
@@ -17,6 +15,7 @@ from graphrec.api.checks import (
     checked_stars,
     checked_user,
 )
+from graphrec.api.fallback import ContentFallback
 from graphrec.api.filters import Filtering, Filters
 from graphrec.api.frames import frame
 from graphrec.api.session import from_one_build
@@ -24,8 +23,6 @@ from graphrec.errors import InputError, LimitError
 from graphrec.jobs.methods import METHODS
 from graphrec.jobs.methods.base import Method, Person
 from graphrec.jobs.methods.content import Content
-from graphrec.jobs.methods.items import BY_CONTENT
-from graphrec.store.content import unrated_by_others
 from graphrec.store.database import Row
 from graphrec.store.lookups import has_demographics
 from graphrec.store.state import count_contents
@@ -58,7 +55,7 @@ class Choices(Filters, Settings, total=False):
     pass
 
 
-class Recommending(Filtering):
+class Recommending(Filtering, ContentFallback):
     def recommend(
         self,
         user: Id | None = None,
@@ -82,15 +79,12 @@ class Recommending(Filtering):
         `watchlist` ranks only what the user wants to see. With `grouped`, the content method lists `n` movies
         for each of the three best-rated. See `Filters` and `Settings` for the rest.
         """
-        stars = [*((title, LIKE_STARS) for title in as_texts(like)), *(ratings or {}).items()]
+        stars: list[tuple[Id, float]] = [
+            *((title, LIKE_STARS) for title in as_texts(like)),
+            *(ratings or {}).items(),
+        ]
         stars += [(title, DISLIKE_STARS) for title in as_texts(dislike)]
-        person = Person(
-            None if user is None else checked_user(user),
-            self._stars_by_movie(stars),
-            age,
-            gender and _GENDERS.get(gender.lower(), gender),
-            occupation,
-        )
+        person = self._person(user, stars, age, gender, occupation)
         return frame(self._list(person, method, n, watchlist, choices, grouped), LIST_COLUMNS)
 
     @from_one_build
@@ -132,54 +126,47 @@ class Recommending(Filtering):
         self._serve(chosen.parts(person))
         options = self._options(filters, person.user_id if watchlist else None)
         options["except"] += list(person.ratings)
-        if method == "items" and watchlist:
-            options["unrated"] = unrated_by_others(self._reader.database, None, options["only"]) or None
-            self._serve(["content"] if options["unrated"] else [])
         make = chosen.grouped if grouped and isinstance(chosen, Content) else chosen.recommend
-        ask = partial(self._from_one_build, partial(make, person, n, options), ask=False)
-        rows = ask()
-        if method == "items" and self._needs_content(person, rows):
-            self._serve(["content"])
-            rows = ask()
-        if method == "items" and any(BY_CONTENT in row["because"] for row in rows):
-            log.info('Nobody else has rated some of these movies, so their reasons go "by content".')
+
+        def ask(options: dict[str, Any]) -> list[Row]:
+            return self._from_one_build(lambda: make(person, n, options), ask=False)
+
+        rows = self._with_fallback(ask, options, person, watchlist) if method == "items" else ask(options)
         if not rows and person.user_id is not None:
             self._reader.require_user(person.user_id)
         return [{"userId": person.user_id, "rank": rank} | row for rank, row in enumerate(rows, 1)]
-
-    def _needs_content(self, person: Person, rows: list[Row]) -> bool:
-        """Whether the default method lacks the content edges to fall back on. The usual list asks nothing."""
-        if "content" in self._reader.state.parts or person.is_described:
-            return False
-        fell_short = any(row["because"] == "popular" for row in rows[:3])
-        given = [id for id in person.ratings if fell_short or not self._reader.movies()["popularity"].get(id)]
-        newly_rated = person.user_id is not None and self._reader.state.is_stale("items")
-        return bool(
-            (fell_short or given or newly_rated)
-            and unrated_by_others(self._reader.database, person.user_id, given, entered_only=not fell_short)
-        )
 
     def _method(self, name: str, choices: Mapping[str, Any]) -> tuple[Method, Any]:
         """The method with its settings, and the filters that remain."""
         check_choice("method", name, METHODS)
         settings = {key: value for key, value in choices.items() if key in Settings.__annotations__ and value}
-        for key in settings.keys() - {field.name for field in fields(METHODS[name])}:
-            takers = [
-                other for other, kind in METHODS.items() if key in {field.name for field in fields(kind)}
-            ]
-            raise InputError(
-                f"--{key.replace('_', '-')} goes with --method {' or '.join(takers)}, not {name}."
-            )
+        for key in settings:
+            takers = [other for other, kind in METHODS.items() if key in kind.__dataclass_fields__]
+            if name not in takers:
+                raise InputError(
+                    f"--{key.replace('_', '-')} goes with --method {' or '.join(takers)}, not {name}."
+                )
         check_likeness(settings.get("facet"), settings.get("metric"))
         filters = {key: value for key, value in choices.items() if key not in Settings.__annotations__}
         return METHODS[name](self._reader, **settings), filters
 
-    def _stars_by_movie(self, stars: list[tuple[Any, float]]) -> dict[str, float]:
+    def _person(
+        self,
+        user: Id | None,
+        stars: list[tuple[Id, float]],
+        age: int | None,
+        gender: str | None,
+        occupation: str | None,
+    ) -> Person:
+        """Whom a list is for. `stars` are pairs of a title and its stars."""
+        user_id = None if user is None else checked_user(user)
         by_movie: dict[str, float] = {}
-        for title, value in stars:
-            if by_movie.setdefault(self.find_movie(title), checked_stars(value)) != value:
+        for movie_id, (title, value) in zip(
+            self._find_movies(title for title, _ in stars), stars, strict=True
+        ):
+            if by_movie.setdefault(movie_id, checked_stars(value)) != value:
                 raise InputError(f'"{title}" is given twice, with different stars.')
-        return by_movie
+        return Person(user_id, by_movie, age, gender and _GENDERS.get(gender.lower(), gender), occupation)
 
     def _check_person(self, person: Person, watchlist: bool) -> None:
         has_history = person.user_id is not None or bool(person.ratings)

@@ -17,7 +17,7 @@ from graphrec.store.rehearsal import rehearse_entries, rehearse_reads
 from graphrec.store.state import State
 
 log = logging.getLogger("graphrec")
-_KINDS = (*DEFAULT_METHOD_PARTS, "stars", "content", "similarity", "sna")
+_SERVED_PARTS = (*DEFAULT_METHOD_PARTS, "stars", "content", "similarity", "sna")
 
 
 class Serving(Session):
@@ -116,7 +116,7 @@ class Serving(Session):
 
 
 def _next_missing(state: State, tried: set[str]) -> tuple[str, dict[str, Any]] | None:
-    missing: dict[str, dict[str, Any]] = {kind: {} for kind in _KINDS if kind not in state.parts}
+    missing: dict[str, dict[str, Any]] = {kind: {} for kind in _SERVED_PARTS if kind not in state.parts}
     if state.default_grouping is None:
         missing["communities"] = {}
     elif network_part(state.default_grouping) not in state.parts:

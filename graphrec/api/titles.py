@@ -1,6 +1,8 @@
 """Finding movies by their titles, as people type them."""
 
 import logging
+import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -11,6 +13,9 @@ from graphrec.jobs.reader import empty_graph_error
 
 log = logging.getLogger("graphrec")
 MOVIE_COLUMNS = ["movieId", "title", "year"]
+MOST_BAD_TITLES = 10
+_NUMBER_AS_TITLE = re.compile(r"(19|20)\d\d|21|42|65|300|1408")
+"""Years, and the other numbers that well-known films are called."""
 
 
 class Titles(Session):
@@ -21,25 +26,70 @@ class Titles(Session):
 
     def find_movie(self, title: Id) -> str:
         """The movieId that a title means. A year, or an id in its place, settles an ambiguous one."""
+        text = str(title)
+        movie_id = self._resolve(text)
+        self._say_which(text, movie_id)
+        return movie_id
+
+    def _find_movies(self, titles: Iterable[Id]) -> list[str]:
+        """`find_movie` for each, with one error for all the titles that fail."""
+        found, errors = [], []
+        for title in titles:
+            try:
+                found.append(self.find_movie(title))
+            except (AmbiguousTitleError, NotFoundError) as error:
+                errors.append(error)
+                if len(errors) == MOST_BAD_TITLES:
+                    break
+        if errors:
+            raise type(errors[0])("\n".join(map(str, errors)))
+        return found
+
+    def _find_movie_to_change(self, title: Id) -> str:
+        """Like `find_movie`, but a film that the graph lacks, such as "1917", is not mistaken for an id."""
+        text = str(title)
+        movie_id = self._resolve(text)
+        if isinstance(title, str) and _NUMBER_AS_TITLE.fullmatch(text.strip()):
+            number, titles = text.strip(), self._reader.movies()["title"].dropna()
+            if titles.get(number, number) != number:
+                raise AmbiguousTitleError(
+                    f'No movie is called "{number}", so nothing was changed. If you mean the movie with that '
+                    f"id, {self._reader.titles().label(movie_id)}, write id:{number}."
+                )
+        self._say_which(text, movie_id)
+        return movie_id
+
+    def _resolve(self, text: str) -> str:
         titles = self._reader.titles()
-        match = titles.resolve(str(title))
+        match = titles.resolve(text)
         if match.movie_id is not None:
-            # The film that was meant may be missing, and a namesake found in its place.
-            if not str(title).startswith("id:") and str(title) != titles.label(match.movie_id):
-                log.info('"%s" is taken as %s.', title, titles.label(match.movie_id))
             return match.movie_id
         if self._reader.movies().empty:
             raise empty_graph_error()
-        candidates = "".join(
-            f"\n  id:{movie.movieId}  {movie.title}" + ("" if pd.isna(movie.year) else f" ({movie.year})")
-            for movie in self._movies(list(match.candidates)).itertuples()
-        )
+        candidates = self._listing(match.candidates)
         if match.ambiguous:
             raise AmbiguousTitleError(
-                f'"{title}" fits several movies. Add the year, or give the id:{candidates}'
+                f'"{text}" fits several movies. Add the year, or give the id:{candidates}'
             )
         raise NotFoundError(
-            f'No movie is called "{title}".' + (f" The closest are:{candidates}" if candidates else "")
+            f'No movie is called "{text}".' + (f" The closest are:{candidates}" if candidates else "")
+        )
+
+    def _say_which(self, text: str, movie_id: str) -> None:
+        """The film that was meant may be missing, or be a remake with other alternative titles."""
+        label = self._reader.titles().label(movie_id)
+        if text.startswith("id:") or text == label:
+            return
+        movies = self._reader.movies()
+        title, year = movies["title"][movie_id], movies["year"][movie_id]
+        is_settled = text == movie_id or str(year) in text
+        namesakes = [] if is_settled else movies.index[(movies["title"] == title) & movies["sameAs"].isna()]
+        others = self._listing(other for other in namesakes if other != movie_id)
+        log.info('"%s" is taken as %s.%s', text, label, others and f" Others with that title:{others}")
+
+    def _listing(self, movie_ids: Iterable[str]) -> str:
+        return "".join(
+            f"\n  id:{movie_id}  {self._reader.titles().label(movie_id)}" for movie_id in movie_ids
         )
 
     def _movies(self, movie_ids: list[str]) -> pd.DataFrame:

@@ -63,8 +63,3 @@ async def answer(request: Request, work: Work, patience: float = PATIENCE_SECOND
 async def carry_out(request: Request, work: Work) -> Response:
     await request.app.state.backend.call(work, PATIENCE_SECONDS)
     return Response(status_code=204)
-
-
-def rows_of(table: Any) -> list[dict[str, Any]]:
-    """A frame's rows, with None for what is missing."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")

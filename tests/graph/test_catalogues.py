@@ -154,6 +154,8 @@ def test_real_exports_on_movielens(empty, real_data, tmp_path):
     assert "2959" not in set(empty.recommend("me", method="popular", n=10_000)["movieId"])
     empty.command("load history --user im", INPUTS / "imdb-export.csv")
     assert kinds(empty, "im") == {("The Matrix", "rated"): 4.5, ("Toy Story", "rated"): 2}
+    assert "id:4963  Ocean's Eleven (2001)" in empty.command("movie 'oceans 11'").stderr
+    assert "write id:1917" in empty.command("rate --user im 1917 5", fails=True).stderr
 
 
 def test_the_kid_leads_to_chaplin(empty, real_data):

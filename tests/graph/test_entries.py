@@ -82,6 +82,48 @@ def test_an_ambiguous_title_lists_candidates_and_a_year_or_id_settles_it(town):
         town.history("ann")
 
 
+def test_a_number_that_may_be_a_title_is_not_changed_as_an_id(town):
+    for line in ("42 5", "42 --watched", "42 --remove"):
+        message = town.command(f"rate --user cy {line}", fails=True).stderr
+        assert "Horror Film 42 (1972)" in message and "write id:42" in message
+    assert town.value("RETURN COUNT { (:User {userId: 'cy'}) }") == 0
+    assert [town.mark("cy", movie, "wants")["movieId"][0] for movie in ("id:42", 42, "43")] == [
+        "42",
+        "42",
+        "43",
+    ]
+    assert town.find_movie("42") == "42"
+
+
+def test_every_bad_title_is_reported_at_once(town):
+    message = town.command("predict --user 9 sabrina matrix zzzzz", fails=True).stderr
+    assert '"sabrina" fits several' in message and 'No movie is called "zzzzz"' in message
+
+
+@pytest.mark.parametrize("line", ["rate --user 9 The Matrix 5", "recommend --like The Matrix"])
+def test_an_unquoted_title_gets_a_hint(town, line):
+    assert "needs quotes" in town.command(line, fails=True).stderr
+
+
+def test_history_has_dates_in_a_table_and_seconds_for_programs(town):
+    header, first, *_ = town.command("history --user 9").stdout.splitlines()
+    assert header.endswith("date") and first.endswith("2001-09-09")
+    assert town.rows("history --user 9")[0]["timestamp"] >= 1_000_000_000
+
+
+def test_filters_forgive_how_they_are_written(town):
+    both = listed(town, "9", genres=["Western", "Comedy"])
+    assert listed(town, "9", genres="wes-tern, comedy") == both
+    assert listed(town, "9", exclude=town.recommend("9", n=2)["movieId"]) == listed(town, "9", n=12)[2:]
+    with pytest.raises(NotFoundError, match='no genre "Polka"'):
+        town.recommend("9", genres="Comedy, Polka")
+    assert "are from 1937 to 2020" in town.command("recommend --user 9 --years 2030-").stderr
+
+
+def test_plain_rows_are_those_of_the_frame(town):
+    assert town.recommend_rows(gender="female") == town.recommend(gender="F").to_dict("records")
+
+
 @pytest.mark.parametrize("stars", ["0", "5.5", "nan"])
 def test_impossible_stars_change_nothing(town, stars):
     assert "0.5 to 5" in town.command(f"rate --user bo matrix {stars}", fails=True).stderr
@@ -99,8 +141,13 @@ def test_users_text_stays_text(town):
 
 def test_a_stale_part_is_served_with_a_notice_until_it_is_rebuilt(town):
     town.rate("8", "id:87", 5)
+    town.rate("9", "id:90", 5)
     assert "graphrec build" in town.command("recommend --user 8").stderr
     assert town.build().set_index("part")["built"]["items"]
     assert town.command("recommend --user 8").stderr == ""
     assert not town.build()["built"].any()
     assert town.value("MATCH ()-[s:SUGGESTS]->() RETURN count(DISTINCT s.graphrecBuild)") == 1
+    # Nobody else has rated user 9's new movie. Its fallback starts although nothing is stale any more.
+    assert "content" not in set(town.status()["item"])
+    town.recommend("9")
+    assert "content" in set(town.status()["item"])

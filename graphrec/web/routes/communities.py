@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from graphrec.api import Graph
+from graphrec.api.frames import rows_of
 from graphrec.errors import NotReadyError
 from graphrec.web import shapes
-from graphrec.web.backend import answer, rows_of
+from graphrec.web.backend import answer
 from graphrec.web.parameters import USER, Count, UserId
 
 router = APIRouter(tags=["communities"])

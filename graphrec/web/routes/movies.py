@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
+from graphrec.api.frames import rows_of
 from graphrec.web import shapes
-from graphrec.web.backend import answer, rows_of
+from graphrec.web.backend import answer
 from graphrec.web.parameters import MOVIE, Count, MovieId, by_id
 
 router = APIRouter(tags=["movies"])

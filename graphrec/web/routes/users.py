@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from graphrec.api import Graph
+from graphrec.api.frames import rows_of
 from graphrec.errors import InputError, LimitError
 from graphrec.web import shapes
-from graphrec.web.backend import answer, carry_out, rows_of
+from graphrec.web.backend import answer, carry_out
 from graphrec.web.parameters import MOST_ROWS, MOVIE, USER, Count, MovieId, NewRating, UserId, by_id
 
 router = APIRouter(prefix=USER, tags=["users"])
