@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 
-@pytest.fixture
-def page():
-    """`page.requests_made` lists every address that the page asked for, unless its own policy forbade it."""
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for a whole session: while Playwright is open, `asyncio.run` fails, and a site cannot warm up."""
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     if not executable:
         pytest.skip("needs Chromium on PATH")
@@ -17,13 +17,19 @@ def page():
         # Should a page try another host after all, the request is recorded and goes nowhere.
         only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=executable, args=[only_here, "--disable-quic"])
-        opened = browser.new_page(viewport={"width": 1400, "height": 900})
-        opened.requests_made = []
-        opened.on("request", lambda request: opened.requests_made.append(request.url))
-        opened.on(
-            "requestfailed",
-            lambda request: request.failure == "csp" and opened.requests_made.remove(request.url),
-        )
-        opened.on("websocket", lambda socket: opened.requests_made.append(socket.url))
-        yield opened
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """`page.requests_made` lists every address that the page asked for, unless its own policy forbade it."""
+    opened = chromium.new_page(viewport={"width": 1400, "height": 900})
+    opened.requests_made = []
+    opened.on("request", lambda request: opened.requests_made.append(request.url))
+    opened.on(
+        "requestfailed", lambda request: request.failure == "csp" and opened.requests_made.remove(request.url)
+    )
+    opened.on("websocket", lambda socket: opened.requests_made.append(socket.url))
+    yield opened
+    opened.close()

@@ -89,8 +89,7 @@ def test_bad_settings_are_explained_and_change_nothing(town, settings, message):
 
 
 def test_tags_are_read_from_the_graph_and_a_tiny_graph_has_a_report(town, village_files, tmp_path):
-    town.reset()
-    town.load_movielens(village_files)
+    town.refill(village_files)
     assert town.clusters(tags=["NA", '"quirky'], count=2)["members"].tolist() == [["1"], ["2"]]
     town.communities()
     town.report(tmp_path / "none.html", plots=None)

@@ -126,7 +126,7 @@ def test_sampled_values_are_labelled(graph, monkeypatch):
 
 
 def test_an_adopted_graph_keeps_its_own_degree(graph):
-    graph.reset()
+    graph.clear()
     graph.query(
         """UNWIND range(1, 4) AS i CREATE (:Movie {movieId: toString(i), title: 'Film ' + i})
         WITH count(*) AS made UNWIND range(1, 6) AS i CREATE (u:User {userId: toString(i), degree: 'PhD'})
