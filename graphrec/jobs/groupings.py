@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms import community
+from graphrec.algorithms.centres import closest_of_outsiders, sizes
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.network import group_similarity
 from graphrec.algorithms.ratings import Ratings
@@ -43,7 +44,7 @@ def store_grouping(
     rows = _described(grouping, ratings)
     labels = [row["label"] for row in rows]
     had_metrics = network_part(grouping.name) in job.state.parts
-    closest = community.closest_of_outsiders(grouping)
+    closest = closest_of_outsiders(grouping)
     covered = int(np.count_nonzero(np.diff(members.indptr)))
     with job.build(kind, parameters, name=grouping_part(grouping.name), inputs=inputs) as new:
         communities = new.nodes("Community", rows)
@@ -77,7 +78,7 @@ def _described(grouping: Grouping, ratings: Ratings) -> list[dict[str, Any]]:
     telling, movie_ids = list(community.telling_movies(grouping, ratings)), ratings.movies.index.tolist()
     described = zip(
         community.labels_from(telling, ratings),
-        community.sizes(grouping).tolist(),
+        sizes(grouping).tolist(),
         telling,
         community.telling_genres(grouping, ratings),
         strict=True,

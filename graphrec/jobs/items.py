@@ -14,5 +14,6 @@ def build(job: Job) -> None:
     model = fit_items(ratings)
     with job.build("items") as new:
         new.edges("SUGGESTS", job.movies, job.movies, model.weights, "weight")
+        new.rows(job.movies, model.weights)
         new.for_queries["mix"] = model.mix
         new.summary["edges"] = model.weights.nnz

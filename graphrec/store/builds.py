@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 DERIVED_EDGES = (
     *("SIMILAR_TO", "HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "PART_OF", "FAVOURS", "LINKED_TO"),
-    *("SUGGESTS", "RESEMBLES"),
+    *("SUGGESTS", "RESEMBLES", "GRAPHREC_ROW"),
 )
 DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays")
 GRACE_SECONDS = 1.0
@@ -34,6 +34,7 @@ GRACE_SECONDS = 1.0
 
 RETIRE = "MATCH (part:GraphrecPart {name: $name}) DELETE part"
 _ARRAY_CHUNK_BYTES = 4 << 20
+_ROWS_PER_TRANSACTION = 2000
 
 
 class Build:
@@ -90,6 +91,26 @@ class Build:
                     )
                 )
                 bar.update(batch.stop - batch.start)
+
+    def rows(self, nodes: Nodes, matrix: "csr_array") -> None:
+        """A square matrix once more, as two lists on a loop at each node: Cypher sums those twice as fast."""
+        self._announce("GRAPHREC_ROW", DERIVED_EDGES)
+        self._database.write(
+            """CREATE INDEX graphrec_row IF NOT EXISTS
+            FOR ()-[row:GRAPHREC_ROW]-() ON (row.graphrecBuild, row.number)"""
+        )
+        self._database.read("CALL db.awaitIndex('graphrec_row', 600)")
+        for batch in batches(len(nodes.ids), _ROWS_PER_TRANSACTION):
+            spans = map(slice, matrix.indptr[batch], matrix.indptr[1:][batch])
+            self._database.write(
+                f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {nodes.pattern}
+                CREATE (node)-[:GRAPHREC_ROW {{graphrecBuild: $build, number: $first + i,
+                                               targets: $rows[i][0], weights: $rows[i][1]}}]->(node)""",
+                ids=nodes.ids[batch].tolist(),
+                rows=[[matrix.indices[span].tolist(), matrix.data[span].tolist()] for span in spans],
+                first=batch.start,
+                build=self.number,
+            )
 
     def arrays(self, **arrays: Any) -> None:
         """Keep a model's numeric or text arrays in the graph, for work that is done on demand."""

@@ -69,6 +69,6 @@ def create_edges(
     ).consume()
 
 
-def batches(count: int) -> Iterator[slice]:
+def batches(count: int, size: int = BATCH_SIZE) -> Iterator[slice]:
     """Slices of a size that one transaction holds."""
-    return (slice(start, stop) for start, stop in pairwise([*range(0, count, BATCH_SIZE), count]))
+    return (slice(start, stop) for start, stop in pairwise([*range(0, count, size), count]))
