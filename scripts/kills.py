@@ -35,11 +35,14 @@ from tests.servers import ServedGraph
     show_default=True,
     help="What to strike, in turn.",
 )
-def main(kills: int, seed: int, minutes: float, targets: Sequence[str]) -> None:
+@click.option("--importer", is_flag=True, help="Kill only the command, in loads by the offline importer.")
+def main(kills: int, seed: int, minutes: float, targets: Sequence[str], importer: bool) -> None:
     deadline = time.monotonic() + 60 * minutes
     with tempfile.TemporaryDirectory() as folder, ServedGraph(Path(folder, "home")) as graph:
         try:
-            done, faults = strike(Trial(graph, Path(folder)), kills, random.Random(seed), targets, deadline)
+            trial = Trial(graph, Path(folder), ["load movielens"] if importer else None, importer)
+            chance = random.Random(seed)
+            done, faults = strike(trial, kills, chance, [COMMAND] if importer else targets, deadline)
         finally:
             graph.stop()
     print(f"{done.total()} of {kills} kills {dict(done)}, {faults} faults")

@@ -1,10 +1,12 @@
 """Runs a command in a process of its own, and kills it or its server at a seeded point. POSIX only.
 
 A point is "after the nth call to Neo4j, and up to 20 ms more", which a busy machine does not shift.
+With the offline importer, the calls that count are those that stage, import, swap and restart.
 """
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import time
@@ -15,15 +17,24 @@ import psutil
 
 from graphrec.cli import main
 from graphrec.errors import RefusedError
+from graphrec.jobs import bulk
 from graphrec.jobs.job import KINDS
+from graphrec.server import launch, swap
 from graphrec.server.home import Home
 from graphrec.server.local import home_argument, wait_for_exit
-from graphrec.store import builds
+from graphrec.store import builds, ownership
 from graphrec.store.database import Database
 from tests.faults.steps import ACKNOWLEDGED, fingerprints, freeze_rating_times, write_steps
 
 COMMAND, SERVER, CTRL_C = "command", "server", "ctrl-c"
 LONGEST_COMMAND_SECONDS = 300
+_IMPORTER_CALLS = [
+    *((bulk, name) for name in ("write_import_files", "run_admin_tool")),
+    *((shutil, name) for name in ("copytree", "rmtree")),
+    (swap, "stop"),
+    (launch, "_wait_until_ready"),
+    (ownership, "create_schema"),
+]
 _processes = multiprocessing.get_context("forkserver")
 # Imports would take most of the time, and a kill there tests nothing.
 _processes.set_forkserver_preload(
@@ -35,9 +46,10 @@ _processes.set_forkserver_preload(
 class Command:
     """Some command lines, run one after another in a new process."""
 
-    def __init__(self, home, lines, log):
+    def __init__(self, home, lines, log, importer=False):
         self.calls, self.acknowledged, self.log = _processes.RawValue("i"), _processes.RawValue("i"), log
-        self.process = _processes.Process(target=_run, args=(home, lines, log, self.calls, self.acknowledged))
+        arguments = (home, lines, log, self.calls, self.acknowledged, importer)
+        self.process = _processes.Process(target=_run, args=arguments)
         self.process.start()
 
     def reaches(self, call):
@@ -55,12 +67,19 @@ class Command:
         return self.process.exitcode
 
 
-def _run(home, lines, log, calls, acknowledged):
+def _counted(function, calls):
     def counted(*arguments, **options):
         calls.value += 1
-        return session(*arguments, **options)
+        return function(*arguments, **options)
 
-    session, Database.session = Database.session, counted
+    return counted
+
+
+def _run(home, lines, log, calls, acknowledged, importer):
+    for owner, name in _IMPORTER_CALLS if importer else [(Database, "session")]:
+        setattr(owner, name, _counted(getattr(owner, name), calls))
+    if importer:
+        bulk.FEWEST_RATINGS = 1
     builds.GRACE_SECONDS = 0.01
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.stdout = sys.stderr = log.open("w", buffering=1)
@@ -99,8 +118,8 @@ class Undisturbed:
 class Trial:
     """Runs the steps once undisturbed. After `restart`, `disturb` takes them in the same order."""
 
-    def __init__(self, graph, folder, names=None):
-        self.graph, self.log = graph, folder / "command.log"
+    def __init__(self, graph, folder, names=None, importer=False):
+        self.graph, self.log, self.importer = graph, folder / "command.log", importer
         self.steps = {name: lines for name, lines in write_steps(folder).items() if name in (names or [name])}
         self.undisturbed, before = {}, {}
         self.restart()
@@ -117,7 +136,7 @@ class Trial:
         """Returns the call at which the blow fell, or None if the command had ended by then."""
         expected = self.undisturbed[name]
         call, delay = chance.randint(1, expected.calls), chance.uniform(0, 0.02)
-        command = Command(self.graph.home, self.steps[name], self.log)
+        command = Command(self.graph.home, self.steps[name], self.log, self.importer)
         command.reaches(call)
         time.sleep(delay)
         if struck := command.process.is_alive():
@@ -136,7 +155,7 @@ class Trial:
         return call if struck else None
 
     def _complete(self, name):
-        command = Command(self.graph.home, self.steps[name], self.log)
+        command = Command(self.graph.home, self.steps[name], self.log, self.importer)
         assert command.finish() == 0, self.log.read_text()
         if name == "rate":
             self.rated = len(ACKNOWLEDGED)
