@@ -1,10 +1,11 @@
 """What all commands share: the graph that they work on, messages, results and errors."""
 
+import gc
 import io
 import logging
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -117,6 +118,17 @@ def shows_result(function: Function) -> Function:
 
 
 def _graph(context: click.Context) -> "Graph":
-    from graphrec.api import Graph
+    meta = context.meta
+    return _imported_graph()(meta.get("graphrec.home"), adopt=meta.get("graphrec.adopt", False))
 
-    return Graph(context.meta.get("graphrec.home"), adopt=context.meta.get("graphrec.adopt", False))
+
+@cache
+def _imported_graph() -> "type[Graph]":
+    # Searching pandas and the driver for garbage, while they load and at exit, is a fifth of a short command.
+    gc.disable()
+    try:
+        from graphrec.api import Graph
+    finally:
+        gc.freeze()
+        gc.enable()
+    return Graph

@@ -16,8 +16,8 @@ from graphrec.server.settings import JVM_FLAGS, memory_megabytes
 
 
 def java_command(release: Release, class_path: Sequence[str], main_class: str) -> list[str]:
-    heap = f"-Xmx{memory_megabytes()}m"
-    return [str(release.java or JAVA), heap, *JVM_FLAGS, "-cp", os.pathsep.join(class_path), main_class]
+    heap = (f"-Xmx{memory_megabytes()}m", f"-Xmn{memory_megabytes() // 4}m")
+    return [str(release.java or JAVA), *heap, *JVM_FLAGS, "-cp", os.pathsep.join(class_path), main_class]
 
 
 def java_environment(home: Home) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """How the local Neo4j and its JVM are configured."""
 
+import sys
+
 import psutil
 
 from graphrec.server.home import LOOPBACK, Ports
@@ -9,7 +11,9 @@ JVM_FLAGS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "--enable-native-access=ALL-UNNAMED",
-    "-XX:+UseG1GC",
+    # A batch of writes is much live data that dies at once, which this collector handles far better than G1.
+    "-XX:+UseParallelGC",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "-XX:+DisableExplicitGC",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dlog4j2.disable.jmx=true",

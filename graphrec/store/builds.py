@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from graphrec.store.database import BATCH_SIZE, Database, Transaction
-from graphrec.store.edges import Nodes, batches, create_edges
+from graphrec.store.edges import Nodes, batches, create_edges, tiled_order
 from graphrec.store.lock import wait_for_readers
 from graphrec.store.state import Part
 
@@ -74,10 +74,10 @@ class Build:
     ) -> None:
         """One edge per entry, which becomes the property `value`. `more` runs beside the entries."""
         self._announce(kind, DERIVED_EDGES)
-        entries = matrix.tocoo()
+        entries, order = matrix.tocoo(), tiled_order(matrix)
         values = ({value: entries.data} if value else {}) | more
         with tqdm(desc=kind, total=entries.nnz, unit=" edges", unit_scale=True, delay=1, disable=None) as bar:
-            for batch in batches(entries.nnz):
+            for batch in map(order.__getitem__, batches(entries.nnz)):
                 self._database.transaction(
                     partial(
                         create_edges,
@@ -90,16 +90,11 @@ class Build:
                         constants={"graphrecBuild": self.number},
                     )
                 )
-                bar.update(batch.stop - batch.start)
+                bar.update(len(batch))
 
     def rows(self, nodes: Nodes, matrix: "csr_array") -> None:
         """A square matrix once more, as two lists on a loop at each node: Cypher sums those twice as fast."""
         self._announce("GRAPHREC_ROW", DERIVED_EDGES)
-        self._database.write(
-            """CREATE INDEX graphrec_row IF NOT EXISTS
-            FOR ()-[row:GRAPHREC_ROW]-() ON (row.graphrecBuild, row.number)"""
-        )
-        self._database.read("CALL db.awaitIndex('graphrec_row', 600)")
         for batch in batches(len(nodes.ids), _ROWS_PER_TRANSACTION):
             spans = map(slice, matrix.indptr[batch], matrix.indptr[1:][batch])
             self._database.write(
@@ -111,6 +106,12 @@ class Build:
                 first=batch.start,
                 build=self.number,
             )
+        # Made last: Neo4j would take an index that it saw empty for free to scan, and keep that plan.
+        self._database.write(
+            """CREATE INDEX graphrec_row IF NOT EXISTS
+            FOR ()-[row:GRAPHREC_ROW]-() ON (row.graphrecBuild, row.number)"""
+        )
+        self._database.read("CALL db.awaitIndex('graphrec_row', 600)")
 
     def arrays(self, **arrays: Any) -> None:
         """Keep a model's numeric or text arrays in the graph, for work that is done on demand."""

@@ -6,12 +6,10 @@ from functools import partial
 import pandas as pd
 from numpy.typing import NDArray
 
-from graphrec.store.content import CREDITS
+from graphrec.store.content import CREDITS, JOBS
 from graphrec.store.database import Database
 from graphrec.store.datasets import Counts, property_rows, write_genres
 from graphrec.store.edges import Nodes, batches, create_edges
-
-_KEYS = {"Movie": "movieId", "Person": "personId", "Tag": "name"}
 
 
 def fill_movies(database: Database, movies: pd.DataFrame, refreshed: Sequence[str]) -> Counts:
@@ -54,8 +52,7 @@ def export_credits(database: Database) -> pd.DataFrame:
         RETURN movie.movieId, [(movie)<-[credit:DIRECTED|WROTE|ACTED_IN]-(person)
                                | [person.personId, person.name, type(credit)]]"""
     )
-    jobs = {kind: job for job, kind in CREDITS.items()}
-    rows = [(movie, person, name, jobs[kind]) for movie, people in records for person, name, kind in people]
+    rows = [(movie, person, name, JOBS[kind]) for movie, people in records for person, name, kind in people]
     return pd.DataFrame(rows, columns=["movieId", "personId", "name", "job"], dtype="str")
 
 
@@ -109,4 +106,4 @@ def _link(database: Database, kind: str, ends: dict[str, pd.Series], details: di
 
 def _coded(label: str, ids: pd.Series) -> tuple[NDArray, Nodes]:
     codes, distinct = pd.factorize(ids)
-    return codes, Nodes(label, f"(node:{label} {{{_KEYS[label]}: id}})", distinct.to_numpy(object))
+    return codes, Nodes.keyed(label, distinct)

@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
+from math import isqrt, prod
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.store.database import BATCH_SIZE, Transaction
+from graphrec.store.ownership import KEYS
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,16 @@ class Nodes:
     ids: NDArray[np.object_]
 
     @classmethod
+    def keyed(cls, label: str, ids: Sequence[str]) -> Self:
+        return cls(label, f"(node:{label} {{{KEYS[label]}: id}})", np.asarray(ids, dtype=object))
+
+    @classmethod
     def users(cls, ids: Sequence[str]) -> Self:
-        return cls("User", "(node:User {userId: id})", np.asarray(ids, dtype=object))
+        return cls.keyed("User", ids)
 
     @classmethod
     def movies(cls, ids: Sequence[str]) -> Self:
-        return cls("Movie", "(node:Movie {movieId: id})", np.asarray(ids, dtype=object))
+        return cls.keyed("Movie", ids)
 
     @classmethod
     def elements(cls, label: str, ids: Sequence[str]) -> Self:
@@ -72,3 +81,10 @@ def create_edges(
 def batches(count: int, size: int = BATCH_SIZE) -> Iterator[slice]:
     """Slices of a size that one transaction holds."""
     return (slice(start, stop) for start, stop in pairwise([*range(0, count, size), count]))
+
+
+def tiled_order(matrix: "csr_array") -> NDArray[np.intp]:
+    """The entries in square tiles of about one batch. A commit pays for each node that it touches."""
+    entries = matrix.tocoo()
+    side = isqrt(BATCH_SIZE * prod(matrix.shape) // max(matrix.nnz, 1)) + 1
+    return np.lexsort((entries.col // np.int64(side), entries.row // np.int64(side)))

@@ -7,7 +7,7 @@ from graphrec.store.state import FORMAT_VERSION, State, read_state
 PLAIN_PROPERTIES = {"Movie": ("popularity",), "User": ("communities", "degree", "closeness", "betweenness")}
 """Derived properties whose names an adopted graph may already use. There they are left alone."""
 
-_KEYS = {"User": "userId", "Movie": "movieId", "Genre": "name", "Tag": "name", "Person": "personId"}
+KEYS = {"User": "userId", "Movie": "movieId", "Genre": "name", "Tag": "name", "Person": "personId"}
 _OWN_KEYS = {"Graphrec": "name", "GraphrecLock": "name", "GraphrecPart": "name", "GraphrecErased": "idHash"}
 
 
@@ -52,7 +52,7 @@ def claim(database: Database, *, adopt: bool = False) -> State:
 
 
 def create_schema(database: Database, *, adopting: bool) -> None:
-    unique = _OWN_KEYS if adopting else _OWN_KEYS | _KEYS
+    unique = _OWN_KEYS if adopting else _OWN_KEYS | KEYS
     # A constraint would change what the owner of an adopted graph may write, so there we only add indexes.
     indexed = [("Movie", "graphrecPrior"), *([("User", "userId"), ("Movie", "movieId")] if adopting else [])]
 
@@ -81,7 +81,7 @@ def _check_adoptable(database: Database) -> None:
     if ratings["notStars"]:
         faults.append(f"{ratings['notStars']:,} `rating` values are not numbers from 0 to 5")
     for label in ("User", "Movie"):
-        key = _KEYS[label]
+        key = KEYS[label]
         unusable = database.value(
             f"""MATCH (n:{label})
             RETURN count(*) - count(DISTINCT CASE WHEN n.{key} IS :: STRING THEN n.{key} END)"""
