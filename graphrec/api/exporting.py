@@ -13,6 +13,7 @@ from graphrec.jobs import writing
 from graphrec.jobs.reader import empty_graph_error
 from graphrec.store.content import export_resemblances
 from graphrec.store.export import export_edges, export_movies
+from graphrec.store.repeating import repeatable
 from graphrec.store.state import count_contents, grouping_part
 from graphrec.store.tables import membership_table, rating_parts, user_table
 
@@ -21,6 +22,7 @@ TABLES = ("ratings", "movies", "users", "history", "groupings", *GRAPHS)
 
 
 class Exporting(Session):
+    @repeatable
     def table(self, what: str, *, user: Id | None = None, grouping: str | None = None) -> pd.DataFrame:
         """One of the graph's tables.
 
@@ -30,6 +32,7 @@ class Exporting(Session):
         """
         return pd.concat(self._table_parts(what, user, grouping), ignore_index=True)
 
+    @repeatable
     def export(
         self,
         what: str,

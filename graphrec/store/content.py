@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from graphrec.store.database import Database
+from graphrec.store.repeating import repeatable
 from graphrec.store.state import Part
 
 CREDITS = {"director": "DIRECTED", "writer": "WROTE", "actor": "ACTED_IN"}
+JOBS = {kind: job for job, kind in CREDITS.items()}
 
 
+@repeatable
 def export_content(database: Database) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The movies, credits and tags, in the columns of a loaded `Catalogue`."""
     records = database.stream(
@@ -21,12 +24,11 @@ def export_content(database: Database) -> tuple[pd.DataFrame, pd.DataFrame, pd.D
           [(movie)<-[credit:DIRECTED|WROTE|ACTED_IN]-(person)
            | [type(credit), toStringOrNull(person.name), toIntegerOrNull(credit.order)]]"""
     )
-    jobs = {kind: job for job, kind in CREDITS.items()}
     movies, credits, tags = [], [], []
     for *movie, names, people in records:
         movies.append(movie)
         tags += [(movie[0], name) for name in names]
-        credits += [(movie[0], jobs[kind], name, order) for kind, name, order in people]
+        credits += [(movie[0], JOBS[kind], name, order) for kind, name, order in people]
     return (
         pd.DataFrame(movies, columns=["movieId", "year", "plot", "companies", "genres"]),
         pd.DataFrame(credits, columns=["movieId", "job", "name", "order"]).astype({"order": "Int64"}),
@@ -34,6 +36,7 @@ def export_content(database: Database) -> tuple[pd.DataFrame, pd.DataFrame, pd.D
     )
 
 
+@repeatable
 def export_resemblances(database: Database, part: Part) -> pd.DataFrame:
     """The RESEMBLES edges in service: source, target, score and because."""
     records = database.stream(

@@ -12,13 +12,13 @@ import neo4j
 from neo4j import exceptions
 
 from graphrec.errors import ServerError
+from graphrec.store.repeating import repeatable
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
 Transaction = neo4j.ManagedTransaction
 
 OLDEST_SERVER = (5, 26)
-MOST_READ_ATTEMPTS = 20
 BATCH_SIZE = 50_000
 """Nodes or relationships per transaction. A 512 MB heap holds this many."""
 
@@ -99,20 +99,9 @@ class Database:
     def close(self) -> None:
         self._driver.close()
 
+    @repeatable
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        attempt = 0
-        while True:
-            attempt += 1
-            try:
-                return [dict(record.items()) for record in self.stream(query, **parameters)]
-            except ServerError as error:
-                cause = error.__cause__
-                # After a restart, the pool finds out that a connection is dead only by using it.
-                was_dead = isinstance(cause, exceptions.ServiceUnavailable | exceptions.SessionExpired)
-                # Neo4j gives up a read that runs into edges which a sweep is deleting.
-                was_outdated = getattr(cause, "code", None) == "Neo.TransientError.Transaction.Outdated"
-                if not ((was_dead and attempt == 1) or (was_outdated and attempt < MOST_READ_ATTEMPTS)):
-                    raise
+        return [dict(record.items()) for record in self.stream(query, **parameters)]
 
     def value(self, query: str, /, **parameters: Any) -> Any:
         """The first column of the first row, or None."""

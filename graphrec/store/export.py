@@ -10,14 +10,17 @@ import pandas as pd
 from tqdm import tqdm
 
 from graphrec.store.database import Database
+from graphrec.store.ownership import KEYS
+from graphrec.store.repeating import repeatable
 from graphrec.store.state import Part
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-NODE_KEYS = {"User": "userId", "Movie": "movieId", "Community": "community"}
+NODE_KEYS = KEYS | {"Community": "community"}
 
 
+@repeatable
 def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The ratings and the users, in the columns of a loaded `Dataset`."""
     # A record per user, not per rating: the driver's cost is per record.
@@ -88,6 +91,7 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
     )
 
 
+@repeatable
 def export_edges(
     database: Database,
     kind: str,

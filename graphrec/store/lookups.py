@@ -1,9 +1,10 @@
 """Small reads that are not worth a shipped query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from graphrec.store.database import Database
+from graphrec.store.repeating import repeatable
 from graphrec.store.state import Part
 
 
@@ -68,9 +69,10 @@ def community_of_most(database: Database, part: Part, weights: dict[str, float])
     )
 
 
-def similarity_edges(database: Database, part: Part, user_ids: list[str] | None) -> Iterator[Sequence[Any]]:
+@repeatable
+def similarity_edges(database: Database, part: Part, user_ids: list[str] | None) -> list[Sequence[Any]]:
     """Each of these users (or of all) with the ids and scores of their neighbours among them."""
-    return database.stream(
+    records = database.stream(
         """MATCH (user:User) WHERE $userIds IS NULL OR user.userId IN $userIds
         OPTIONAL MATCH (user)-[similar:SIMILAR_TO {graphrecBuild: $build}]->(other)
         WHERE $userIds IS NULL OR other.userId IN $userIds
@@ -78,6 +80,7 @@ def similarity_edges(database: Database, part: Part, user_ids: list[str] | None)
         userIds=user_ids,
         build=part.build,
     )
+    return list(records)
 
 
 def holds_data(database: Database) -> bool:

@@ -3,7 +3,7 @@
 from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, delete_matching, sweep
 from graphrec.store.database import Database
 from graphrec.store.ownership import PLAIN_PROPERTIES
-from graphrec.store.state import State, begin_load
+from graphrec.store.state import RESETTING, State, begin_load
 
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
 _MARKED_PROPERTIES = {
@@ -15,7 +15,7 @@ _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
 
 def remove_data(database: Database, state: State, *, everything: bool) -> None:
     """Remove what graphrec added or, on its own server, `everything`. The job lock must be held."""
-    begin_load(database, "`graphrec db reset`")
+    begin_load(database, RESETTING)
     database.write("MATCH (part:GraphrecPart) DELETE part")
     if state.adopted and not everything:
         sweep(database)

@@ -1,8 +1,10 @@
 """Reads the graph out whole, for people to take elsewhere."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
+from tqdm import tqdm
 
 from graphrec.store.database import Database
 from graphrec.store.export import typed_table
@@ -22,20 +24,28 @@ def rating_parts(database: Database) -> Iterator[pd.DataFrame]:
     """Every rating, by user and movie, in one or more parts of bounded size."""
     records = database.stream(
         """MATCH (user:User) WITH user ORDER BY user.userId
-        RETURN user.userId, COLLECT {
+        CALL (user) {
           MATCH (user)-[rated:RATED]->(movie:Movie)
-          RETURN [movie.movieId, coalesce(rated.rating, 5.0), toIntegerOrNull(rated.timestamp),
-                  toFloatOrNull(rated.originalRating)]
-          ORDER BY movie.movieId, rated.rating
-        }"""
+          WITH rated, movie.movieId AS movieId ORDER BY movieId, rated.rating
+          RETURN collect(movieId) AS movieIds, collect(rated) AS edges
+        }
+        RETURN user.userId, movieIds, [rated IN edges | coalesce(rated.rating, 5.0)],
+               [rated IN edges | toIntegerOrNull(rated.timestamp)],
+               [rated IN edges | toFloatOrNull(rated.originalRating)]"""
     )
-    rows: list[tuple] = []
-    for user_id, ratings in records:
-        rows += [(user_id, *rating) for rating in ratings]
-        if len(rows) >= _ROWS_AT_ONCE:
-            yield typed_table(rows, **RATING_TYPES)
-            rows = []
-    yield typed_table(rows, **RATING_TYPES)
+    columns: list[list[Any]] = [[] for _ in RATING_TYPES]
+    for user_id, *ratings in tqdm(records, "Reading", unit=" users", delay=2, disable=None):
+        for column, more in zip(columns, [[user_id] * len(ratings[0]), *ratings], strict=True):
+            column += more
+        if len(columns[0]) >= _ROWS_AT_ONCE:
+            yield _rating_table(columns)
+            columns = [[] for _ in RATING_TYPES]
+    yield _rating_table(columns)
+
+
+def _rating_table(columns: list[list[Any]]) -> pd.DataFrame:
+    typed = zip(RATING_TYPES.items(), columns, strict=True)
+    return pd.DataFrame({name: pd.Series(column, dtype=kind) for (name, kind), column in typed})
 
 
 def user_table(database: Database) -> pd.DataFrame:
