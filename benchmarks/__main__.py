@@ -17,8 +17,9 @@ def run(name: str, *arguments: object) -> None:
 
 def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
     try:
-        run("commands", home, folder, *["--core"] * large)
+        run("commands", home, folder)
         run("queries", home, *["--alone"] * large)
+        run("calls", home)
         if folder.name == "ml-1m":
             run("serving", "--home", home)
     finally:

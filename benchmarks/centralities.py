@@ -1,4 +1,9 @@
-"""Exact centralities on the default similarity graph, beside networkx."""
+"""Exact centralities on the default similarity graph, beside networkx.
+
+python -m benchmarks.centralities [NAME]      ml-100k by default; networkx takes 20 minutes on ml-1m
+"""
+
+import sys
 
 import networkx as nx
 import numpy as np
@@ -9,8 +14,6 @@ from graphrec.algorithms.default_graph import default_graph
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.similarity import fit_space
 from graphrec_loader.movielens import read_movielens
-
-DATA_SETS = ("ml-100k", "ml-1m")
 
 
 def beside_networkx(name: str) -> dict[str, object]:
@@ -37,4 +40,4 @@ def beside_networkx(name: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    print_table([beside_networkx(name) for name in DATA_SETS])
+    print_table([beside_networkx(name) for name in sys.argv[1:] or ["ml-100k"]])

@@ -41,6 +41,7 @@ OTHERS = (
     "evaluate --method items,popular",
     "export ratings ratings.parquet",
     "db backup graph.backup",
+    "db restore graph.backup --yes",
     "rate --user 2 id:1 5",
 )
 
