@@ -40,9 +40,9 @@ OTHERS = (
     "report",
     "evaluate --method items,popular",
     "export ratings ratings.parquet",
+    "rate --user 2 id:1 5",
     "db backup graph.backup",
     "db restore graph.backup --yes",
-    "rate --user 2 id:1 5",
 )
 
 

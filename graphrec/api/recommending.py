@@ -26,12 +26,12 @@ from graphrec.jobs.methods.content import Content
 from graphrec.store.database import Row
 from graphrec.store.lookups import has_demographics
 from graphrec.store.state import count_contents
+from graphrec_loader.dataset import GENDERS
 
 log = logging.getLogger("graphrec")
 LIST_COLUMNS = ("userId", "rank", "movieId", "title", "year", "score", "because")
 MAX_BATCH_ROWS = 25_000_000
 LIKE_STARS, DISLIKE_STARS = 5.0, 1.0
-_GENDERS = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}
 
 
 class Settings(TypedDict, total=False):
@@ -166,7 +166,7 @@ class Recommending(Filtering, ContentFallback):
         ):
             if by_movie.setdefault(movie_id, checked_stars(value)) != value:
                 raise InputError(f'"{title}" is given twice, with different stars.')
-        return Person(user_id, by_movie, age, gender and _GENDERS.get(gender.lower(), gender), occupation)
+        return Person(user_id, by_movie, age, gender and GENDERS.get(gender.lower(), gender), occupation)
 
     def _check_person(self, person: Person, watchlist: bool) -> None:
         has_history = person.user_id is not None or bool(person.ratings)

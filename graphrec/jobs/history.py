@@ -8,9 +8,9 @@ from graphrec.jobs.reader import Reader
 from graphrec.store.entries import Entry, Kind
 from graphrec.store.history import import_history
 from graphrec_loader.assemble import count
+from graphrec_loader.films import values
 from graphrec_loader.history import History
 from graphrec_loader.matching import TitleIndex
-from graphrec_loader.twins import values
 
 log = logging.getLogger("graphrec")
 COLUMNS = ["title", "year", "rating", "outcome", "movieId", "reason"]

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+GENDERS = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}
+"""How the usual spellings, in lower case, are stored. Any other is kept as it is."""
+
 
 @dataclass(frozen=True)
 class Dataset:

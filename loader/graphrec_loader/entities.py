@@ -4,11 +4,11 @@ import re
 
 import pandas as pd
 
+from graphrec_loader.dataset import GENDERS
 from graphrec_loader.table import NO_VALUE, Table
 from graphrec_loader.titles import Title, parse_title
 
 _NOT_GENRES = {"unknown", "(no genres listed)", *NO_VALUE}
-_GENDERS = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}
 _OLDEST = 120
 
 
@@ -47,7 +47,7 @@ def user_table(table: Table) -> pd.DataFrame:
             "userId": table.ids("userId"),
             "name": table.text("name"),
             "age": ages.where(ages.between(1, _OLDEST)).astype("Int64"),
-            "gender": genders.str.lower().map(_GENDERS).astype("str").fillna(genders),
+            "gender": genders.str.lower().map(GENDERS).astype("str").fillna(genders),
             "occupation": table.text("occupation"),
         }
     ).reset_index(drop=True)

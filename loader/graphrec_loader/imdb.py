@@ -16,12 +16,12 @@ from graphrec_loader.download import cache_folder, download
 from graphrec_loader.entities import lists, original_titles, read_imdb_ids, split_genres
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, find_files
+from graphrec_loader.films import Film, films_of
 from graphrec_loader.layout import Columns, Layout, first_lines, header_key, require_layout
 from graphrec_loader.rows import text_parts
 from graphrec_loader.spellings import title_key
 from graphrec_loader.table import Table
 from graphrec_loader.titles import plain_words
-from graphrec_loader.twins import Film, films_of
 
 IMDB = "https://datasets.imdbws.com"
 FILM_TYPES = ["movie", "tvMovie"]

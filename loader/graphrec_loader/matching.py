@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from graphrec_loader.films import Film, bare_number, films_of, values
 from graphrec_loader.spellings import Fit, Spellings
 from graphrec_loader.titles import parse_title, plain_words
-from graphrec_loader.twins import Film, bare_number, films_of, values
 
 if TYPE_CHECKING:
     import pandas as pd

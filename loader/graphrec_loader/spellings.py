@@ -9,8 +9,8 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from graphrec_loader.films import Film
 from graphrec_loader.titles import plain_words, without_article
-from graphrec_loader.twins import Film
 
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _NUMBERED = re.compile(rf" (?:(?:part|vol|volume) (\d+|{'|'.join(_NUMERALS)})|({'|'.join(_NUMERALS)}))\b")
