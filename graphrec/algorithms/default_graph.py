@@ -11,8 +11,8 @@ from graphrec.errors import LimitError
 FIRST_COUNT, LAST_COUNT, STEP = 20, 60, 5
 LARGEST_SHARE = 0.25
 FEW_COVERED, GIANT_SHARE = 1 / 3, 0.5
-EDGE_BUDGET = 5_000_000
-"""The count is not raised past this many edges, since every one is stored: 25 each for 200,000 users."""
+EDGE_BUDGET = 8_000_000
+"""The count is not raised past this many edges, since every one is stored: 40 each for 200,000 users."""
 
 
 def default_graph(vectors: Vectors, k: int = 11) -> tuple[csr_array, int]:
