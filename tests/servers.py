@@ -18,6 +18,8 @@ from graphrec.server import launch
 from tests.town import write_town, write_village
 
 NO_REPLANNING = "dbms.cypher.min_replan_interval=1h"
+QUICK_TO_START = "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+"""These servers live too briefly to repay the optimising compiler, or the checking of 19,000 classes."""
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,8 +31,7 @@ def own_surroundings(tmp_path_factory):
         patch.setenv("GRAPHREC_HOME", str(tmp_path_factory.mktemp("unused")))
         for name in ("GRAPHREC_MOVIELENS_URL", "GRAPHREC_IMDB_URL"):
             patch.setenv(name, "http://127.0.0.1:9")
-        # These servers live too briefly for the optimising compiler to repay its time.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setenv("JAVA_TOOL_OPTIONS", QUICK_TO_START)
         # Planning a long query takes a second, and each test's new data would make every plan stale.
         settings = launch.server_settings
         patch.setattr(launch, "server_settings", lambda *given: [*settings(*given), NO_REPLANNING])

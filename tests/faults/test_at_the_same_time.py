@@ -10,6 +10,7 @@ from graphrec.errors import ServerError
 from graphrec.jobs import stars
 from graphrec.jobs.methods import items
 from graphrec.store import builds
+from graphrec.store.repeating import repeatable
 
 LEFT_OVER = """MATCH ()-[edge]->() WHERE edge.graphrecBuild IS NOT NULL
 AND NOT EXISTS { (:GraphrecPart {build: edge.graphrecBuild}) } RETURN count(edge)"""
@@ -156,3 +157,21 @@ def test_a_rating_waits_for_a_backup(town, elsewhere, tmp_path, monkeypatch):
         town.backup(tmp_path / "backup")
         waiting[0].result()
     assert len(town.history("patient")) == 1
+
+
+def test_a_streamed_read_starts_again_when_its_edges_are_deleted(town):
+    database, attempts = town._reader.database, []
+    database.write("MATCH (user:User) UNWIND range(1, 40) AS n CREATE (user)-[:DOOMED {n: n}]->(user)")
+
+    @repeatable
+    def read():
+        attempts.append(1)
+        records = database.stream(
+            "MATCH ()-[e:DOOMED]->() WITH collect(e) AS all UNWIND all AS e RETURN type(e), e"
+        )
+        next(records, None)
+        database.write("MATCH ()-[edge:DOOMED]->() DELETE edge")
+        return list(records)
+
+    assert read() == []
+    assert len(attempts) == 2
