@@ -18,7 +18,10 @@ from graphrec.server import launch
 from tests.town import write_town, write_village
 
 NO_REPLANNING = "dbms.cypher.min_replan_interval=1h"
-QUICK_TO_START = "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+QUICK_TO_START = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
 """These servers live too briefly to repay the optimising compiler, or the checking of 19,000 classes."""
 
 
