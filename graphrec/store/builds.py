@@ -74,7 +74,8 @@ class Build:
     ) -> None:
         """One edge per entry, which becomes the property `value`. `more` runs beside the entries."""
         self._announce(kind, DERIVED_EDGES)
-        entries, order = matrix.tocoo(), tiled_order(matrix)
+        entries = matrix.tocoo()
+        order = tiled_order(entries)
         values = ({value: entries.data} if value else {}) | more
         with tqdm(desc=kind, total=entries.nnz, unit=" edges", unit_scale=True, delay=1, disable=None) as bar:
             for batch in map(order.__getitem__, batches(entries.nnz)):

@@ -13,7 +13,7 @@ from graphrec.store.database import BATCH_SIZE, Transaction
 from graphrec.store.ownership import KEYS
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from scipy.sparse import coo_array
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,7 @@ def batches(count: int, size: int = BATCH_SIZE) -> Iterator[slice]:
     return (slice(start, stop) for start, stop in pairwise([*range(0, count, size), count]))
 
 
-def tiled_order(matrix: "csr_array") -> NDArray[np.intp]:
+def tiled_order(entries: "coo_array") -> NDArray[np.intp]:
     """The entries in square tiles of about one batch. A commit pays for each node that it touches."""
-    entries = matrix.tocoo()
-    side = isqrt(BATCH_SIZE * prod(matrix.shape) // max(matrix.nnz, 1)) + 1
+    side = isqrt(BATCH_SIZE * prod(entries.shape) // max(entries.nnz, 1)) + 1
     return np.lexsort((entries.col // np.int64(side), entries.row // np.int64(side)))
