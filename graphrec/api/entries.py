@@ -12,7 +12,8 @@ from graphrec.api.titles import Titles
 from graphrec.errors import NotFoundError
 from graphrec.jobs.stars import predict_stars
 from graphrec.store.database import Row
-from graphrec.store.entries import Entry, Kind, erase_user, put_entries, remove_entries
+from graphrec.store.entries import Entry, Kind, put_entries, remove_entries
+from graphrec.store.erasure import erase_user
 from graphrec.store.ownership import claim
 
 MARKS: dict[str, Kind] = {"watched": "WATCHED", "wants": "WANTS", "dismissed": "DISMISSED"}
@@ -49,7 +50,7 @@ class Entries(Titles):
         return rows
 
     def delete_user(self, user: Id) -> None:
-        """Delete a user with their ratings, lists and tags. Loading their data set again leaves them out."""
+        """Delete a user with their ratings, lists and tags. Only newer events bring the id back."""
         user_id = checked_user(user)
         self._reader.require_user(user_id)
         erase_user(self._reader.database, user_id, adopted=self._is_adopted())

@@ -10,9 +10,10 @@ import pandas as pd
 from graphrec.errors import InputError, RefusedError
 from graphrec.jobs.job import Job
 from graphrec.store.datasets import Counts, write_genres, write_nodes, write_tags
-from graphrec.store.entries import erased_among
+from graphrec.store.erasure import erasure_times, read_erasures
 from graphrec.store.ratings import write_ratings
 from graphrec.store.state import begin_load, finish_load
+from graphrec_loader.assemble import count
 from graphrec_loader.dataset import Dataset
 from graphrec_loader.titles import parse_title, plain_words
 
@@ -107,7 +108,7 @@ def _refuse_titles_as_ids(stored: pd.DataFrame, dataset: Dataset) -> None:
 def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     """Returns what was added, changed and skipped, by table."""
     database = job.database
-    dataset = _without_users(dataset, erased_among(database, dataset.users["userId"]))
+    dataset = _without_erased(dataset, erasure_times(read_erasures(database), dataset.users["userId"]))
     with loading(job, dataset.name) as changes:
         what = f"{len(dataset.ratings):,} ratings" if len(dataset.ratings) else "users, movies and tags"
         log.info("Loading %s: %s.", dataset.name, what)
@@ -153,10 +154,19 @@ def check_key_lengths(source: str, keys: dict[str, pd.Series]) -> None:
             )
 
 
-def _without_users(dataset: Dataset, user_ids: list[str]) -> Dataset:
-    if not user_ids:
+def _without_erased(dataset: Dataset, erased_at: dict[str, int]) -> Dataset:
+    """Of an erased user, only the ratings that are newer than the erasure. Tags and details have no date."""
+    if not erased_at:
         return dataset
-    tables = {name: getattr(dataset, name) for name in ("users", "ratings", "tags")}
-    kept = {name: table[~table["userId"].isin(user_ids)] for name, table in tables.items()}
-    note = f"Left out {len(user_ids):,} user(s) who had been deleted from this graph."
-    return replace(dataset, notes=[*dataset.notes, note], **kept)
+    ratings, users, tags = dataset.ratings, dataset.users, dataset.tags
+    theirs = ratings[ratings["userId"].isin(erased_at)]
+    is_newer = theirs["timestamp"].fillna(0) > theirs["userId"].astype("str").map(erased_at)
+    returning = theirs.loc[is_newer, ["userId"]].astype("str").drop_duplicates()
+    note = f"Left out what {count(len(erased_at), 'deleted user')} did before being deleted."
+    return replace(
+        dataset,
+        ratings=ratings.drop(theirs.index[~is_newer]),
+        users=pd.concat([users[~users["userId"].isin(erased_at)], returning], ignore_index=True),
+        tags=tags[~tags["userId"].isin(erased_at)],
+        notes=[*dataset.notes, note],
+    )

@@ -1,7 +1,6 @@
 """What a person enters or deletes. It needs no job lock, counts at once, and outlives every reload."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -70,41 +69,6 @@ def remove_entries(
     return database.transaction(remove)
 
 
-def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
-    """Delete a user with their ratings, lists and tags. A hash of the id stays, to keep reloads out."""
-
-    def erase(transaction: Transaction) -> None:
-        transaction.run(
-            f"{COUNT_CHANGE} MERGE (:GraphrecErased {{idHash: $idHash}})", idHash=_hash(user_id), step=1
-        )
-        foreign = """MATCH (user:User {userId: $userId})
-            WHERE user.graphrecEntered IS NULL
-               OR EXISTS { (user)-[edge]-() WHERE coalesce(edge.graphrecEntered, edge.graphrecBuild) IS NULL }
-            RETURN 1"""
-        if adopted and transaction.run(foreign, userId=user_id).value():
-            raise RefusedError(
-                f'User "{user_id}" belongs to the adopted graph, so graphrec will not delete it.'
-            )
-        transaction.run(
-            """MATCH (user:User {userId: $userId})
-            CALL (user) {
-              MATCH (user)-[tagged:TAGGED]->(:Movie)-[has:HAS_TAG]->(tag:Tag) WHERE tag.name IN tagged.tags
-              SET has.count = has.count - 1
-              WITH has, tag WHERE has.count = 0 AND has.keyword IS NULL DELETE has
-              WITH DISTINCT tag WHERE NOT EXISTS { (tag)--() } DELETE tag
-            }
-            DETACH DELETE user""",
-            userId=user_id,
-        ).consume()
-
-    database.transaction(erase)
-
-
-def erased_among(database: Database, user_ids: Iterable[str]) -> list[str]:
-    hashes = set(database.value("MATCH (erased:GraphrecErased) RETURN collect(erased.idHash)"))
-    return [user_id for user_id in user_ids if _hash(user_id) in hashes] if hashes else []
-
-
 def _begin(
     transaction: Transaction, user_id: str, kind: Kind, movie_ids: Sequence[str], adopted: bool
 ) -> None:
@@ -122,7 +86,3 @@ def _begin(
                 f'The {kind} edge from user "{user_id}" to {foreign[0]} belongs to the adopted graph, '
                 "so graphrec will not change it."
             )
-
-
-def _hash(user_id: str) -> str:
-    return hashlib.sha256(user_id.encode()).hexdigest()
