@@ -15,6 +15,11 @@ def shown_id(user_id: str) -> str:
     return A_VISITOR if is_visitor(user_id) else user_id
 
 
+def hash_of_secret(secret: str) -> str:
+    """A secret is 128 random bits or more, so it needs no salt."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
 def id_of_secret(secret: str) -> str:
-    """A visitor's id is a hash of the secret in their browser, so the server need not store the secret."""
-    return PREFIX + hashlib.sha256(secret.encode()).hexdigest()
+    """A visitor's id is the hash of their browser's secret, so any server can check it without a query."""
+    return PREFIX + hash_of_secret(secret)

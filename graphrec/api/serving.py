@@ -15,6 +15,8 @@ from graphrec.store.groupings import network_part
 from graphrec.store.ownership import is_foreign
 from graphrec.store.rehearsal import rehearse_entries, rehearse_reads
 from graphrec.store.state import State
+from graphrec.store.visitors import claim_visitor, stored_secret_hash
+from graphrec.visitors import hash_of_secret
 
 log = logging.getLogger("graphrec")
 _SERVED_PARTS = (*DEFAULT_METHOD_PARTS, "stars", "content", "similarity", "sna")
@@ -51,6 +53,13 @@ class Serving(Session):
     def consistently(self, read: Callable[[], Result]) -> Result:
         """What `read` returns, made again if a rebuild overtook it. It must only read."""
         return self._from_one_build(read, ask=False)
+
+    def claim_visitor(self, user: str, secret: str) -> bool:
+        """Tie a visitor who has no secret to this one. False if they have another, or do not exist."""
+        return claim_visitor(self._reader.database, user, hash_of_secret(secret))
+
+    def has_claimed_visitor(self, user: str, secret: str) -> bool:
+        return stored_secret_hash(self._reader.database, user) == hash_of_secret(secret)
 
     def follow_server(self) -> bool:
         """After a `ServerError`: let go of a local server that stopped or moved, and say if it is up."""

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     "--token",
     envvar="GRAPHREC_TOKEN",
     show_envvar=True,
-    help="What every API request must send. Prefer the variable: other users can see a command line.",
+    help="What every API request must send; needed behind a proxy. Prefer the variable: other users can see "
+    "a command line.",
 )
 @click.option(
     "--allow-host",

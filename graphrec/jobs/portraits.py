@@ -16,6 +16,7 @@ from graphrec.jobs.reader import Reader
 from graphrec.store.database import Row
 from graphrec.store.groupings import card_rows, largest_communities
 from graphrec.store.state import Part
+from graphrec.visitors import shown_id
 
 OVERLAPS_EACH, ALL_OVERLAPS = 3, 300
 """A map with more overlaps than the second number keeps only each community's largest few."""
@@ -76,8 +77,8 @@ def _card(row: Row) -> dict[str, Any]:
             "occupations": _commonest(row["occupations"]),
         },
         "central": [
-            dict(zip(("userId", "degree", "closeness", "betweenness"), member, strict=True))
-            for member in row["central"]
+            {"userId": shown_id(user), "degree": degree, "closeness": closeness, "betweenness": betweenness}
+            for user, degree, closeness, betweenness in row["central"]
         ],
     }
 

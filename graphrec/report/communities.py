@@ -5,6 +5,7 @@ from typing import Any
 from graphrec.report.captions import LINE_HEIGHT, MAP_WIDTH, captions
 from graphrec.report.findings import Findings
 from graphrec.report.markup import Html, tag
+from graphrec.visitors import A_VISITOR
 
 
 def map_svg(findings: Findings) -> Html:
@@ -58,7 +59,7 @@ def card_html(card: dict[str, Any], colour: str) -> Html:
         for g in card["genres"]
     ]
     central = [
-        tag("span.chip", "user ", member["userId"], " ", tag("small", f"{member['degree']:.3f}"))
+        tag("span.chip", _name(member["userId"]), " ", tag("small", f"{member['degree']:.3f}"))
         for member in card["central"]
     ]
     rules = [
@@ -85,6 +86,10 @@ def card_html(card: dict[str, Any], colour: str) -> Html:
         id=f"community-{card['community']}",
         style=f"--colour:{colour}",
     )
+
+
+def _name(user_id: str) -> str:
+    return user_id if user_id == A_VISITOR else f"user {user_id}"
 
 
 def _people(demographics: dict[str, Any]) -> list[Html]:

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -59,11 +60,24 @@ class Address:
         return re.sub(r"(^|//)[^/].*@", r"\1", self.uri)
 
 
+_before_commit: ContextVar[Callable[[], None]] = ContextVar("before_commit", default=lambda: None)
+
+
+@contextmanager
+def before_each_commit(check: Callable[[], None]) -> Iterator[None]:
+    """Like `Database.writing_only_if`, but it is called last, and also holds after a reconnection."""
+    earlier = _before_commit.set(check)
+    try:
+        yield
+    finally:
+        _before_commit.reset(earlier)
+
+
 class _Conditions(threading.local):
     checks: tuple[Callable[[], None], ...] = ()
 
     def require(self) -> None:
-        for check in self.checks:
+        for check in (*self.checks, _before_commit.get()):
             check()
 
 
@@ -194,6 +208,11 @@ class Database:
         except exceptions.Neo4jError as error:
             advice = _STORE_ADVICE if _STORE_FAILURE.search(f"{error.code} {error.message}") else ""
             raise ServerError(f"Neo4j at {where} answered: {error.message}{advice}") from error
+        except exceptions.IncompleteCommit as error:
+            raise ServerError(
+                f"The connection to Neo4j at {where} broke during a commit, so that change may or may not "
+                "be stored. Run this again."
+            ) from error
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0]
             raise ServerError(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error

@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from graphrec.errors import InputError, RefusedError
 
@@ -38,6 +39,15 @@ class Access:
     @property
     def own_names(self) -> frozenset[str]:
         return frozenset(name.lower() for name in ("localhost", "127.0.0.1", "::1", self.host, *self.names))
+
+
+@lru_cache(maxsize=64)
+def is_another_machine(client: str) -> bool:
+    """A client in the same process, or on a Unix socket, has no IP address."""
+    try:
+        return not ipaddress.ip_address(client.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
 
 
 def _is_loopback(name: str) -> bool:

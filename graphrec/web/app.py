@@ -12,7 +12,7 @@ from graphrec.web.access import Access
 from graphrec.web.backend import Backend
 from graphrec.web.guard import Guard
 from graphrec.web.problems import DOCUMENTED, handle_errors
-from graphrec.web.routes import communities, health, lists, movies, users
+from graphrec.web.routes import communities, health, lists, movies, users, visitors
 from graphrec.web.warm_up import warm_up
 
 STATIC = Path(__file__).parent / "static"
@@ -35,7 +35,7 @@ def create_app(graph: Graph, access: Access | None = None) -> FastAPI:
     app.state.backend = Backend(graph)
     app.add_middleware(Guard, access=access)
     handle_errors(app)
-    for module in (lists, movies, users, communities, health):
+    for module in (lists, movies, users, visitors, communities, health):
         app.include_router(module.router, prefix="/api", responses=DOCUMENTED)
 
     @app.get("/", include_in_schema=False)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -11,25 +12,55 @@ from pydantic_core import to_json
 
 from graphrec.api import Graph
 from graphrec.errors import ServerError
+from graphrec.store.database import before_each_commit
+from graphrec.web.problems import NotSavedError, UnknownOutcomeError
 
 log = logging.getLogger("graphrec")
-THREADS = 16
+READERS, WRITERS, IMPORTERS = 16, 8, 2
 PATIENCE_SECONDS = 15.0
 """A Neo4j that has stopped without closing its connections counts as down after this long."""
+IMPORT_SECONDS = 300.0
+_WRITING_THREAD = "graphrec-write"
 
 Work = Callable[[Graph], Any]
 
 
 class Backend:
+    """Reads, writes and imports have their own threads, so that none of them queues behind another kind."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._threads = ThreadPoolExecutor(THREADS, "graphrec-request")
+        self._readers = ThreadPoolExecutor(READERS, "graphrec-read")
+        self._writers = ThreadPoolExecutor(WRITERS, _WRITING_THREAD)
+        self._importers = ThreadPoolExecutor(IMPORTERS, _WRITING_THREAD)
         self._last_failure: str | None = None
+        log.addFilter(_is_impersonal)
 
-    async def call(self, work: Work, patience: float) -> Any:
+    async def read(self, work: Work, patience: float | None = None) -> Any:
+        def consistent(graph: Graph) -> Any:
+            return graph.consistently(lambda: work(graph))
+
+        return await self._call(self._readers, consistent, patience or PATIENCE_SECONDS)
+
+    async def write(self, work: Work, *, is_import: bool = False) -> Any:
+        """Raises `NotSavedError` only if nothing was committed, and nothing can be any more."""
+        threads = self._importers if is_import else self._writers
+        commits = _Commits()
+
+        def cancellable(graph: Graph) -> Any:
+            with before_each_commit(commits.begin):
+                return work(graph)
+
+        try:
+            return await self._call(threads, cancellable, IMPORT_SECONDS if is_import else PATIENCE_SECONDS)
+        except ServerError:
+            commits.forbid()
+            raise (UnknownOutcomeError if commits.have_begun else NotSavedError)() from None
+
+    async def _call(self, threads: ThreadPoolExecutor, work: Work, patience: float) -> Any:
         try:
             async with asyncio.timeout(patience):
-                result = await asyncio.get_running_loop().run_in_executor(self._threads, self._attempt, work)
+                result = await asyncio.get_running_loop().run_in_executor(threads, self._attempt, work)
         except TimeoutError:
             raise self._noted(ServerError(f"Neo4j has not answered in {patience:g} s.")) from None
         except ServerError as error:
@@ -53,13 +84,45 @@ class Backend:
         return error
 
 
-async def answer(request: Request, work: Work, patience: float = PATIENCE_SECONDS) -> Response:
-    """What `work` returns, as JSON. The tests hold it to the route's model, so that no request has to."""
-    read = (lambda graph: graph.consistently(lambda: work(graph))) if request.method == "GET" else work
-    result = await request.app.state.backend.call(read, patience)
+class _Commits:
+    """One request's commits. A thread that waits for Neo4j cannot be stopped, only made to roll back."""
+
+    def __init__(self) -> None:
+        self.have_begun = False
+        self._are_forbidden = False
+        self._lock = threading.Lock()
+
+    def begin(self) -> None:
+        with self._lock:
+            if self._are_forbidden:
+                raise NotSavedError
+            self.have_begun = True
+
+    def forbid(self) -> None:
+        """After this, `have_begun` never changes."""
+        with self._lock:
+            self._are_forbidden = True
+
+
+def _is_impersonal(record: logging.LogRecord) -> bool:
+    """A write's messages name the user and their files, and the log would keep those after an erasure."""
+    return not (record.threadName or "").startswith(_WRITING_THREAD)
+
+
+def backend_of(request: Request) -> Backend:
+    return request.app.state.backend
+
+
+def as_json(result: Any) -> Response:
+    """The tests hold each result to its route's model, so that no request has to."""
     return Response(to_json(result, inf_nan_mode="null"), media_type="application/json")
 
 
+async def answer(request: Request, work: Work, patience: float | None = None) -> Response:
+    """What `work` returns, as JSON. It must only read."""
+    return as_json(await backend_of(request).read(work, patience))
+
+
 async def carry_out(request: Request, work: Work) -> Response:
-    await request.app.state.backend.call(work, PATIENCE_SECONDS)
+    await backend_of(request).write(work)
     return Response(status_code=204)

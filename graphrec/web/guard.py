@@ -1,4 +1,4 @@
-"""What every request passes first: the checks on Host, Origin, token and size."""
+"""What every request passes first: the checks on Host, Origin, proxies, token and size."""
 
 import hmac
 import re
@@ -7,12 +7,17 @@ from fastapi import Response
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graphrec.web.access import Access
+from graphrec.web.access import Access, is_another_machine
 from graphrec.web.problems import problem
 
 MAX_JSON_BYTES = 1_000_000
 MAX_UPLOAD_BYTES = 50_000_000
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
+_PROXY_HEADERS = (b"forwarded", b"x-forwarded-", b"via", b"x-real-ip", b"cf-connecting-ip", b"true-client-ip")
+_NEEDS_TOKEN = (
+    "This request seems to come through a proxy or from another machine, and the server has no token. "
+    "Start it with GRAPHREC_TOKEN set. A program on this machine must use HTTP/1.1 and no proxy's headers."
+)
 _POLICY = (
     b"default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
@@ -62,6 +67,8 @@ class Guard:
         is_embedded = headers.get(b"sec-fetch-site", b"none") not in (b"none", b"same-origin")
         if is_foreign or (is_embedded and not is_page):
             return problem(403, "Pages from other origins may not use this server.")
+        if not self._token and _is_forwarded(scope, headers, is_page):
+            return problem(403, _NEEDS_TOKEN, "forwarded")
         if self._token and not is_page:
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
             if scheme.lower() != b"bearer" or not hmac.compare_digest(given.strip(), self._token):
@@ -75,6 +82,18 @@ class Guard:
         parts = _HOST.fullmatch(host)
         name = parts and (parts[1] or parts[2])
         return name is not None and (name in self._names or name == (scope.get("server") or [None])[0])
+
+
+def _is_forwarded(scope: Scope, headers: dict[bytes, bytes], is_page: bool) -> bool:
+    """A proxy connects from this machine and may send our own Host, so look for its other traces."""
+    # By default nginx adds no header, but it speaks HTTP/1.0, which browsers and HTTP libraries do not.
+    if scope.get("http_version") == "1.0" or any(name.startswith(_PROXY_HEADERS) for name in headers):
+        return True
+    # A browser says at which address it found the page. Another site may still link to the page itself.
+    referer = headers.get(b"referer")
+    if referer and not is_page and referer.lower().split(b"/")[2:3] != [headers.get(b"host", b"").lower()]:
+        return True
+    return is_another_machine((scope.get("client") or [""])[0])
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -1,24 +1,22 @@
 """What requests may hold. Every number, text and list has a bound."""
 
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import parse_qs, quote, unquote
+from urllib.parse import quote, unquote
 
-from fastapi import Path, Query
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from fastapi import Path
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 from starlette.convertors import Convertor, register_url_convertor
 
 MOST_ROWS = 1000
 MOST_POSTED_RATINGS = 10_000
-_REPEATABLE = ("genre", "withoutGenre", "tag")
 
 Method = Literal["items", "content", "neighbours", "community", "popular"]
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
-Names = Annotated[list[Text], Field(max_length=50, default_factory=list)]
+Names = Annotated[list[Text], Field(max_length=50)]
 Year = Annotated[int, Field(ge=0, le=9999)]
 Stars = Annotated[float, Field(ge=0.5, le=5, strict=True)]
-Count = Annotated[int, Query(ge=1, le=MOST_ROWS)]
+Count = Annotated[int, Field(ge=1, le=MOST_ROWS)]
 UserId = Annotated[str, Path(alias="userId", min_length=1, max_length=1000, examples=["196"])]
 MovieId = Annotated[str, Path(alias="movieId", min_length=1, max_length=1000, examples=["50"])]
 
@@ -44,71 +42,89 @@ def by_id(movie_id: str) -> str:
     return f"id:{movie_id}"
 
 
-class _Request(BaseModel):
+class Parameters(BaseModel):
+    """A query string or a body. A field has the name of the Python API's keyword, and an alias for HTTP."""
+
     # A misspelt filter must not give an unfiltered list.
     model_config = ConfigDict(extra="forbid", alias_generator=to_camel)
 
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump()
 
-class _ListChoices(_Request):
-    method: Method = "items"
-    n: int = Field(10, ge=1, le=MOST_ROWS)
-    genre: Names = Field(description="Any of these genres.")
-    without_genre: Names = Field(description="None of these genres.")
-    tag: Names = Field(description="Any of these tags.")
+
+class _Filters(Parameters):
+    genres: Names = Field(default_factory=list, alias="genre", description="Any of these genres.")
+    without_genres: Names = Field(
+        default_factory=list, alias="withoutGenre", description="None of these genres."
+    )
+    tags: Names = Field(default_factory=list, alias="tag", description="Any of these tags.")
     from_year: Year | None = None
     to_year: Year | None = None
+
+
+class SimilarList(_Filters):
+    by: Literal["audience", "content"] | None = None
+    n: Count = 10
+
+
+class _ListChoices(_Filters):
+    method: Method = "items"
+    n: Count = 10
     obscurity: float = Field(0, ge=-1, le=1, description="From -1 (popular) to 1 (obscure).")
     recent: bool = Field(False, description="Favour what follows the latest ratings. For `items`.")
-    details: bool = Field(False, description="Add each movie's genres and predicted stars.")
-
-    def arguments(self) -> dict[str, Any]:
-        """The keywords of `Graph.recommend_rows`."""
-        return {
-            "method": self.method,
-            "n": self.n,
-            "genres": self.genre,
-            "without_genres": self.without_genre,
-            "tags": self.tag,
-            "from_year": self.from_year,
-            "to_year": self.to_year,
-            "obscurity": self.obscurity,
-            "recent": self.recent,
-            "stars": self.details,
-        }
+    stars: bool = Field(False, alias="details", description="Add each movie's genres and predicted stars.")
 
 
 class UserList(_ListChoices):
     watchlist: bool = Field(False, description="Rank only what the user wants to see.")
 
-    def arguments(self) -> dict[str, Any]:
-        return super().arguments() | {"watchlist": self.watchlist}
 
-    @classmethod
-    def from_query(cls, query: bytes) -> Self:
-        """FastAPI's own parsing inspects each field's type anew, which costs 0.4 ms a request."""
-        given = parse_qs(query.decode("latin-1"), keep_blank_values=True)
-        try:
-            return cls.model_validate(
-                {name: values if name in _REPEATABLE else values[-1] for name, values in given.items()}
-            )
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from None
-
-    @classmethod
-    def documented(cls) -> list[dict[str, Any]]:
-        """The fields as OpenAPI parameters. One is left out, and is never null."""
-        fields = cls.model_json_schema()["properties"]
-        return [
-            {"name": name, "in": "query", "schema": field.get("anyOf", [field])[0]}
-            for name, field in fields.items()
-        ]
+class Paths(Parameters):
+    method: Method = "items"
+    n: Count = 5
 
 
-class NewRating(_Request):
+class Search(Parameters):
+    q: str = Field(max_length=300, examples=["star w"])
+    n: Count = 10
+
+
+class Starters(Parameters):
+    n: int = Field(24, ge=1, le=100)
+
+
+class Rows(Parameters):
+    n: Count = 100
+
+
+class Page(Rows):
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class CentralUsers(Parameters):
+    n: Count = 10
+    user: Text | None = Field(None, alias="userId")
+
+
+class Upload(Parameters):
+    filename: str = Field(min_length=1, max_length=255, examples=["ratings.csv"])
+
+
+class NewVisitor(Parameters):
+    secret: str = Field(pattern="^[0-9a-f]{32,64}$", description="128 random bits or more.")
+    # An id that is the hash of a secret is longer, so it can never be claimed.
+    user_id: str | None = Field(
+        None,
+        pattern="^visitor-[0-9a-f]{32}$",
+        description="A visitor without a secret, to be given this one.",
+    )
+
+
+class NewRating(Parameters):
     rating: Stars
 
 
-class PostedRating(_Request):
+class PostedRating(Parameters):
     """A movie by its id, or else by its title as people type it."""
 
     movie_id: Text | None = None
@@ -142,5 +158,4 @@ class PostedList(_ListChoices):
 
     def arguments(self) -> dict[str, Any]:
         ratings = [(given.title or by_id(given.movie_id or ""), given.rating) for given in self.ratings]
-        traits = {"age": self.age, "gender": self.gender, "occupation": self.occupation}
-        return super().arguments() | traits | {"ratings": ratings}
+        return self.model_dump(exclude={"ratings"}) | {"ratings": ratings}

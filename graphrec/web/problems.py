@@ -14,6 +14,8 @@ Kind = Literal[
     "bad_request",
     "unauthorised",
     "foreign",
+    "forwarded",
+    "private",
     "not_found",
     "wrong_method",
     "refused",
@@ -23,11 +25,31 @@ Kind = Literal[
     "internal",
     "unavailable",
     "not_ready",
+    "outcome_unknown",
 ]
+
+
+class PrivateError(errors.GraphrecError):
+    """The answer is the same whether or not the visitor exists."""
+
+    def __init__(self) -> None:
+        super().__init__("Only a visitor's own browser may reach their data. It sends `Visitor-Secret`.")
+
+
+class NotSavedError(errors.GraphrecError):
+    def __init__(self) -> None:
+        super().__init__("Neo4j is down, or busy with a backup. Nothing was changed; try again.")
+
+
+class UnknownOutcomeError(errors.GraphrecError):
+    def __init__(self) -> None:
+        super().__init__("Neo4j did not confirm the change, which may or may not be stored. Send it again.")
+
+
 _STATUSES: dict[int, tuple[Kind, str]] = {
     400: ("bad_request", "The body cannot be read."),
     401: ("unauthorised", "The server has a token, and the request does not."),
-    403: ("foreign", "The Host or Origin is not this server's."),
+    403: ("foreign", "A foreign Host or Origin, a proxy without a token, or a visitor without their secret."),
     404: ("not_found", "No such user, movie, genre, tag, grouping or entry."),
     405: ("wrong_method", "The address does not take this method."),
     409: ("refused", "The graph is empty or in mid-load, or the data is someone else's."),
@@ -35,8 +57,12 @@ _STATUSES: dict[int, tuple[Kind, str]] = {
     422: ("invalid", "A value is not allowed, or a title fits several movies."),
     500: ("internal", "A fault in graphrec."),
     503: ("unavailable", "Neo4j is down, or a missing part is being built. Try again."),
+    504: ("outcome_unknown", "A write may or may not be stored. Send it again."),
 }
 _STATUS_OF_ERROR = {
+    PrivateError: 403,
+    NotSavedError: 503,
+    UnknownOutcomeError: 504,
     errors.NotFoundError: 404,
     errors.RefusedError: 409,
     errors.LimitError: 413,
@@ -45,10 +71,11 @@ _STATUS_OF_ERROR = {
     errors.GraphrecError: 422,
 }
 _FINER_KINDS: dict[type, Kind] = {
+    PrivateError: "private",
     errors.AmbiguousTitleError: "ambiguous_title",
     errors.NotReadyError: "not_ready",
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}, 504: {"Retry-After": "2"}}
 
 
 class Problem(BaseModel):

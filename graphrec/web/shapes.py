@@ -9,6 +9,10 @@ class Health(BaseModel):
     status: Literal["ok"]
 
 
+class Visitor(BaseModel):
+    userId: str
+
+
 class Catalogue(BaseModel):
     users: int
     movies: int

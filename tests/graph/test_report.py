@@ -14,6 +14,7 @@ PLOTS = ["map", "similarity", "sweep", "silhouette", "scatter", "comparison"]
 @pytest.fixture(scope="module")
 def graph(town):
     town.query("MATCH (m:Movie) SET m.title = $text + m.movieId", {"text": HOSTILE}, write=True)
+    town.query("MATCH (u:User) SET u.userId = 'visitor-' + u.userId", write=True)
     town.build_similarity(neighbours=8)
     town.communities(k=5, name="<i>five</i>")
     return town
@@ -38,9 +39,10 @@ def test_the_map_is_plain_data_with_true_overlaps(graph):
 
 def test_a_card_describes_its_members(graph):
     card, members = graph.community_card(1), graph.grouping()["members"][0]
+    taste = taste_of(members[0].removeprefix("visitor-"))
     assert json.loads(json.dumps(card)) == card == graph.community_cards()[0]
-    assert card["genre"] == card["genres"][0]["name"] == GENRES[taste_of(members[0])]
-    assert card["demographics"]["medianAge"] == (18, 35, 56)[taste_of(members[0])]
+    assert card["genre"] == card["genres"][0]["name"] == GENRES[taste]
+    assert card["demographics"]["medianAge"] == (18, 35, 56)[taste]
     fans = graph.value(
         """MATCH (u)-[r:RATED]->(:Movie {movieId: $id}) WHERE r.rating >= 4 AND u.userId IN $ids
         RETURN count(*)""",
@@ -48,6 +50,11 @@ def test_a_card_describes_its_members(graph):
         ids=members,
     )
     assert card["favourites"][0]["share"] == pytest.approx(fans / len(members), abs=1e-4)
+
+
+def test_no_visitor_is_named(files):
+    page = files.read_text("utf-8")
+    assert "a visitor" in page and "visitor-" not in page
 
 
 def test_every_plot_is_a_well_formed_file(files):

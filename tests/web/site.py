@@ -3,12 +3,10 @@
 import threading
 import time
 from contextlib import contextmanager
-from unittest.mock import patch
 
 import httpx
 
 from graphrec import Graph
-from graphrec.web import warm_up
 from graphrec.web.access import Access
 from graphrec.web.server import bind, make_server, url_of
 
@@ -17,8 +15,7 @@ from graphrec.web.server import bind, make_server, url_of
 def running_site(served, **access):
     """Gives a client for it. The server has a `Graph` of its own on the same home."""
     with Graph(served.home) as graph, bind("127.0.0.1", 0) as bound:
-        with patch.object(warm_up, "LISTS", 1):
-            server = make_server(graph, Access(**access))
+        server = make_server(graph, Access(**access))
         bound.listen()
         with httpx.Client(base_url=url_of(bound), timeout=60, trust_env=False) as client:
             thread = threading.Thread(target=server.run, args=[[bound]])

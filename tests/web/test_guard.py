@@ -1,12 +1,21 @@
 """Every server here listens on loopback. Other addresses are tested by their refusal, before any binding."""
 
+import asyncio
+import shutil
 import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
+import httpx
 import pytest
+from fastapi import Response
 
 from graphrec.errors import InputError
 from graphrec.web import server
 from graphrec.web.access import Access
+from graphrec.web.guard import Guard
 from tests.servers import run
 from tests.web.site import body, problem, running_site
 
@@ -40,6 +49,67 @@ def test_other_pages_can_neither_read_nor_write(site, headers):
         "foreign",
     )
     assert site.get("/api/users/eve/history").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Forwarded": "for=192.0.2.1"},
+        {"X-Forwarded-For": "192.0.2.1"},
+        {"X-Forwarded-Proto": "https"},
+        {"X-Real-IP": "192.0.2.1"},
+        {"Via": "1.1 proxy"},
+        {"Referer": "https://films.example/"},
+    ],
+)
+def test_a_forwarded_request_needs_a_token(site, locked, headers):
+    assert problem(site.get("/api/health", headers=headers)) == (403, "forwarded")
+    assert body(locked.get("/api/health", headers=headers | KEY))
+
+
+@contextmanager
+def behind_nginx(folder, **upstreams):
+    """Gives a client for an nginx that passes /NAME/ to each upstream, with default settings."""
+    if not shutil.which("nginx"):
+        pytest.skip("needs nginx on PATH")
+    address = folder / "nginx.sock"
+    buffers = (f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    routes = (
+        f"location /{name}/ {{ proxy_pass {to.base_url.join('/')}; }}" for name, to in upstreams.items()
+    )
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {} "
+        f"http {{ access_log off; {' '.join(buffers)} "
+        f"server {{ listen unix:{address}; {' '.join(routes)} }} }}"
+    )
+    with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+        try:
+            while nginx.poll() is None and not address.exists():
+                time.sleep(0.02)
+            transport = httpx.HTTPTransport(uds=str(address), retries=2)
+            with httpx.Client(transport=transport, base_url="http://films.example") as client:
+                yield client
+        finally:
+            nginx.terminate()
+
+
+def test_nginx_with_its_default_settings_needs_a_token(site, locked, tmp_path_factory):
+    with behind_nginx(tmp_path_factory.mktemp("nginx"), open=site, locked=locked) as proxy:
+        for path in ("/open/", "/open/api/users/1/history"):
+            assert problem(proxy.get(path)) == (403, "forwarded")
+        assert problem(proxy.get("/locked/api/users/1/history")) == (401, "unauthorised")
+        assert body(proxy.get("/locked/api/users/1/history", headers=KEY))
+
+
+def test_in_someone_elses_server_another_machine_needs_a_token():
+    async def status_for(client):
+        transport = httpx.ASGITransport(Guard(Response(), Access()), client=(client, 1))
+        async with httpx.AsyncClient(transport=transport) as in_process:
+            return (await in_process.get("http://localhost/api/health")).status_code
+
+    with ThreadPoolExecutor(1) as away_from_playwright:
+        statuses = away_from_playwright.map(asyncio.run, map(status_for, ["192.0.2.1", "127.0.0.1", "::1"]))
+    assert list(statuses) == [403, 200, 200]
 
 
 @pytest.mark.parametrize("name", ["127.0.0.1", "LocalHost", "[::1]"])

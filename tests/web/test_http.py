@@ -89,6 +89,22 @@ def test_the_catalogue(site, town):
     assert {taste_of(movie) for movie in ids(site.get("/api/starters?n=4"))} == {0, 1, 2}
     for by in ("audience", "content"):
         assert ids(site.get(f"/api/movies/9/similar?by={by}")) == list(town.similar("id:9", by=by)["movieId"])
+        narrowed = body(site.get(f"/api/movies/9/similar?by={by}&genre=Drama&fromYear=1950"))
+        assert narrowed and all("Drama" in row["genres"] and row["year"] >= 1950 for row in narrowed)
+
+
+def test_no_endpoint_ignores_a_parameter(site):
+    for template, operations in body(site.get("/openapi.json"))["paths"].items():
+        path = template.format(userId=3, movieId=9, kind="wants", number=1)
+        for method, operation in operations.items():
+            wrong = {"colour": "colour=red"} | {
+                (name := parameter["name"]): f"{name}=1&{name}=1"
+                for parameter in operation.get("parameters", [])
+                if parameter["in"] == "query" and parameter["schema"]["type"] != "array"
+            }
+            for name, query in wrong.items():
+                response = site.request(method, f"{path}?{query}")
+                assert problem(response) == (422, "invalid") and f"{name}: " in response.text
 
 
 def test_a_visitor_is_placed_among_people_of_their_taste(site, town):

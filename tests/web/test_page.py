@@ -28,11 +28,21 @@ def visitor(page):
     return page.evaluate("localStorage['graphrec.user']")
 
 
+def history(site, page):
+    secret = {"Visitor-Secret": page.evaluate("localStorage['graphrec.secret']")}
+    rows = body(site.get(f"/api/users/{visitor(page)}/history", headers=secret))
+    return sorted((row["kind"], row["movieId"]) for row in rows)
+
+
+def exists(town, user):
+    return town.value("RETURN EXISTS { (:User {userId: $user}) }", user=user)
+
+
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_the_whole_journey(visit, site):
+def test_the_whole_journey(visit, site, town):
     page, titles = visit, visit.locator(".card h2")
     page.evaluate("window.neverReloaded = true")
     page.get_by_role("button", name="Horror Film").first.click()
@@ -41,7 +51,7 @@ def test_the_whole_journey(visit, site):
     expect(page.locator(".card").first).to_contain_text(
         re.compile(r"★ \d\.\d predictedBecause you liked Horror")
     )
-    assert re.fullmatch("visitor-[0-9a-f]{32}", visitor(page))
+    assert re.fullmatch("visitor-[0-9a-f]{64}", visitor(page))
 
     for label in ("4 stars", "Seen it", "Not for me"):
         title = titles.first.inner_text()
@@ -51,8 +61,7 @@ def test_the_whole_journey(visit, site):
     expect(titles.first).to_have_text(title)
     page.get_by_role("button", name="Save").first.click()
     expect(page.get_by_role("button", name="Save", pressed=True)).to_have_count(1)
-    kinds = [row["kind"] for row in body(site.get(f"/api/users/{visitor(page)}/history"))]
-    assert sorted(kinds) == ["rated", "rated", "wants", "watched"]
+    assert [kind for kind, _ in history(site, page)] == ["rated", "rated", "wants", "watched"]
 
     page.get_by_label("Genre").select_option("Western")
     expect(page.locator(".card .facts", has_not_text="Western")).to_have_count(0)
@@ -83,7 +92,85 @@ def test_the_whole_journey(visit, site):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Delete all my data").click()
     expect(page.locator("h1")).to_contain_text("What should you watch")
-    assert site.get(f"/api/users/{gone}/history").status_code == 404
+    assert not exists(town, gone)
+
+
+def test_a_browser_with_only_an_id_keeps_its_films_and_can_move_them(visit, site, town):
+    page, user = visit, "visitor-" + "b" * 32
+    town.rate(user, "id:1", 4)
+    page.evaluate("id => localStorage['graphrec.user'] = id", user)
+    page.goto(f"{site.base_url}/#/mine")
+    page.reload()
+    own_films = page.get_by_role("heading", name="Rated · 1", exact=True)
+    expect(own_films).to_be_visible()
+    key = page.locator(".keeping code").inner_text()
+
+    def switch(to):
+        page.get_by_label("Key or user id").fill(to)
+        page.get_by_role("button", name="Switch").click()
+
+    def open_my_films():
+        expect(page.locator(".card").first).to_be_visible()
+        page.get_by_role("link", name="My films").click()
+
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    switch(user)
+    expect(page.locator("#toast")).to_contain_text("Only a visitor's own browser")
+    switch(key)
+    open_my_films()
+    switch("3")
+    open_my_films()
+    page.get_by_role("button", name="Back to my own films").click()
+    open_my_films()
+    expect(own_films).to_be_visible()
+
+    town.unrate(user, "id:1")
+    page.reload()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete all my data").click()
+    expect(page.locator("h1")).to_contain_text("What should you watch")
+    assert not exists(town, user)
+
+
+def test_enter_rates_only_a_film_that_was_named_or_chosen(visit, site):
+    page, box = visit, visit.get_by_role("combobox", name="Search for a film")
+    for text in ("matr", "sabrina"):
+        box.fill(text)
+        box.press("Enter")
+        expect(page.get_by_role("option").first).to_contain_text(re.compile(text, re.IGNORECASE))
+        box.press("Enter")
+        expect(page.locator("#toast")).to_contain_text("Choose a film")
+    second = page.get_by_role("option").nth(1).inner_text()
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        box.press(key)
+    box.fill("the matrix")
+    expect(page.get_by_role("option", selected=True)).to_contain_text("The Matrix")
+    box.press("Enter")
+    expect(page.locator(".tray")).to_contain_text("From your 2 films")
+    assert history(site, page) == [("rated", "1"), ("rated", "3" if "1954" in second else "4")]
+
+
+def test_a_write_is_called_not_saved_only_if_it_certainly_is_not(visit, site):
+    page, picks, message = visit, visit.locator(".pick"), visit.locator("#toast")
+
+    def refuse(route):
+        route.fulfill(status=503, json={"type": "unavailable", "message": "Nothing was changed."})
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.fulfill(status=504, json={"type": "outcome_unknown", "message": "Send it again."})
+
+    fates = [refuse, lose_the_answer, refuse, lambda route: route.continue_()]
+    page.route("**/ratings/*", lambda route: fates.pop(0)(route))
+    picks.first.click()
+    expect(message).to_contain_text("Not saved")
+    expect(picks.first).to_have_attribute("aria-pressed", "false")
+    picks.first.click()
+    expect(message).to_contain_text("has not confirmed")
+    expect(page.locator(".tray")).to_contain_text("From your 1 film")
+    expect(message).to_be_empty()
+    assert fates == [] and len(history(site, page)) == 1
 
 
 def test_by_keyboard_at_a_phones_width_and_with_html_in_the_data(visit, town):
@@ -105,6 +192,7 @@ def test_by_keyboard_at_a_phones_width_and_with_html_in_the_data(visit, town):
     tab_to(page.get_by_role("combobox", name="Search for a film"))
     page.keyboard.type("bold")
     expect(page.get_by_role("option").first).to_contain_text(AWKWARD_TITLE)
+    page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     tab_to(page.get_by_role("link", name="See my list"))
     assert fits(page)

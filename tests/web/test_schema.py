@@ -29,7 +29,10 @@ def test_every_operation_keeps_to_the_document(site):
         if case.call_and_validate(base_url=address, checks=CHECKS, timeout=60).status_code < 300:
             succeeded.add(case.operation.label)
 
-    bodies = {"/api/recommendations": {"ratings": [{"movieId": "50"}], "details": True}}
+    bodies = {
+        "/api/recommendations": {"ratings": [{"movieId": "50"}], "details": True},
+        "/api/visitors": {"secret": "0" * 32},
+    }
     for operation in operations:
         ids = {name: value for name, value in REAL.items() if f"{{{name}}}" in operation.path}
         extra = {"query": {"q": "film"}} if operation.path.endswith("search") else {}

@@ -3,22 +3,29 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 
 from graphrec.api import Graph
 from graphrec.api.frames import rows_of
 from graphrec.errors import NotReadyError
+from graphrec.visitors import shown_id
 from graphrec.web import shapes
-from graphrec.web.backend import answer
-from graphrec.web.parameters import USER, Count, UserId
+from graphrec.web.backend import answer, as_json, backend_of
+from graphrec.web.parameters import (
+    USER,
+    CentralUsers,
+    Rows,
+    UserId,
+)
+from graphrec.web.routing import QUERY, CheckedRoute
 
-router = APIRouter(tags=["communities"])
+router = APIRouter(tags=["communities"], route_class=CheckedRoute)
 
 
 @router.get("/communities", response_model=list[shapes.ListedCommunity])
-async def communities(request: Request, n: Count = 100) -> Response:
+async def communities(request: Request, query: Rows = QUERY) -> Response:
     """The communities, largest first."""
-    return await answer(request, lambda graph: graph.community_rows(n))
+    return await answer(request, lambda graph: graph.community_rows(query.n))
 
 
 @router.get("/communities/{number}", response_model=shapes.CommunityCard)
@@ -40,19 +47,16 @@ async def communities_of_user(request: Request, user: UserId) -> Response:
 
 
 @router.get("/centralities/users", response_model=list[shapes.CentralUser])
-async def central_users(
-    request: Request,
-    n: Count = 10,
-    user: Annotated[str | None, Query(alias="userId", min_length=1, max_length=1000)] = None,
-) -> Response:
+async def central_users(request: Request, query: CentralUsers = QUERY) -> Response:
     """Centralities in the similarity graph, highest betweenness first, or those of one user."""
-    return await answer(request, lambda graph: rows_of(graph.centralities("users", user=user, n=n)))
+    rows = await backend_of(request).read(lambda graph: rows_of(graph.centralities(**query.arguments())))
+    return as_json(rows if query.user else [row | {"userId": shown_id(row["userId"])} for row in rows])
 
 
 @router.get("/centralities/communities", response_model=list[shapes.CommunityCentralities])
-async def central_communities(request: Request, n: Count = 100) -> Response:
+async def central_communities(request: Request, query: Rows = QUERY) -> Response:
     """Each community's centralities and density, largest first. They are null until new ones are measured."""
-    return await answer(request, lambda graph: _measured(graph, n))
+    return await answer(request, lambda graph: _measured(graph, query.n))
 
 
 def _card(graph: Graph, number: int) -> dict[str, Any]:

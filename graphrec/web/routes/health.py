@@ -5,8 +5,9 @@ from fastapi import APIRouter, Request, Response
 from graphrec.api import Graph
 from graphrec.web import shapes
 from graphrec.web.backend import answer
+from graphrec.web.routing import CheckedRoute
 
-router = APIRouter(tags=["health"])
+router = APIRouter(tags=["health"], route_class=CheckedRoute)
 PATIENCE_SECONDS = 3
 
 

@@ -7,20 +7,25 @@ from fastapi import APIRouter, Request, Response
 from graphrec.api import Graph
 from graphrec.web import shapes
 from graphrec.web.backend import answer
-from graphrec.web.parameters import MOVIE, USER, Count, Method, MovieId, PostedList, UserId, UserList, by_id
-
-router = APIRouter(tags=["recommendations"])
-
-
-@router.get(
-    f"{USER}/recommendations",
-    response_model=list[shapes.Recommendation],
-    openapi_extra={"parameters": UserList.documented()},
+from graphrec.web.parameters import (
+    MOVIE,
+    USER,
+    MovieId,
+    Paths,
+    PostedList,
+    UserId,
+    UserList,
+    by_id,
 )
-async def recommend_for_user(request: Request, user: UserId) -> Response:
+from graphrec.web.routing import QUERY, CheckedRoute
+
+router = APIRouter(tags=["recommendations"], route_class=CheckedRoute)
+
+
+@router.get(f"{USER}/recommendations", response_model=list[shapes.Recommendation])
+async def recommend_for_user(request: Request, user: UserId, query: UserList = QUERY) -> Response:
     """The best movies that a stored user has not seen, each with its reason."""
-    choices = UserList.from_query(request.scope["query_string"])
-    return await answer(request, lambda graph: _rows(graph, user, choices))
+    return await answer(request, lambda graph: _rows(graph, user, query))
 
 
 @router.post("/recommendations", response_model=list[shapes.Recommendation])
@@ -30,13 +35,11 @@ async def recommend_for_history(request: Request, choices: PostedList) -> Respon
 
 
 @router.get(f"{USER}/movies/{MOVIE}", response_model=shapes.Outlook)
-async def explain(
-    request: Request, user: UserId, movie: MovieId, method: Method = "items", n: Count = 5
-) -> Response:
+async def explain(request: Request, user: UserId, movie: MovieId, query: Paths = QUERY) -> Response:
     """A user's predicted stars for a movie, and the strongest paths that lead to it."""
-    return await answer(request, lambda graph: graph.outlook(user, by_id(movie), method=method, n=n))
+    return await answer(request, lambda graph: graph.outlook(user, by_id(movie), **query.arguments()))
 
 
 def _rows(graph: Graph, user: str | None, choices: UserList | PostedList) -> list[dict[str, Any]]:
     rows = graph.recommend_rows(user, **choices.arguments())
-    return graph.with_genres(rows) if choices.details else rows
+    return graph.with_genres(rows) if choices.stars else rows

@@ -1,23 +1,20 @@
 """The catalogue."""
 
-from typing import Annotated, Literal
-
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from graphrec.api.frames import rows_of
 from graphrec.web import shapes
 from graphrec.web.backend import answer
-from graphrec.web.parameters import MOVIE, Count, MovieId, by_id
+from graphrec.web.parameters import MOVIE, MovieId, Search, SimilarList, Starters, by_id
+from graphrec.web.routing import QUERY, CheckedRoute
 
-router = APIRouter(tags=["movies"])
+router = APIRouter(tags=["movies"], route_class=CheckedRoute)
 
 
 @router.get("/search", response_model=list[shapes.Movie])
-async def search(
-    request: Request, q: Annotated[str, Query(max_length=300, examples=["star w"])], n: Count = 10
-) -> Response:
+async def search(request: Request, query: Search = QUERY) -> Response:
     """The movies that best fit a text, which may be unfinished or misspelt."""
-    return await answer(request, lambda graph: graph.search_rows(q, n))
+    return await answer(request, lambda graph: graph.search_rows(query.q, query.n))
 
 
 @router.get("/catalogue", response_model=shapes.Catalogue)
@@ -27,9 +24,9 @@ async def catalogue(request: Request) -> Response:
 
 
 @router.get("/starters", response_model=list[shapes.Movie])
-async def starters(request: Request, n: Annotated[int, Query(ge=1, le=100)] = 24) -> Response:
+async def starters(request: Request, query: Starters = QUERY) -> Response:
     """Well-known movies of many genres and decades, for a newcomer to choose from."""
-    return await answer(request, lambda graph: graph.starters(n))
+    return await answer(request, lambda graph: graph.starters(query.n))
 
 
 @router.get(f"/movies/{MOVIE}", response_model=shapes.MovieDetails)
@@ -39,13 +36,11 @@ async def details(request: Request, movie: MovieId) -> Response:
 
 
 @router.get(f"/movies/{MOVIE}/similar", response_model=list[shapes.SimilarMovie])
-async def similar(
-    request: Request, movie: MovieId, by: Literal["audience", "content"] | None = None, n: Count = 10
-) -> Response:
+async def similar(request: Request, movie: MovieId, query: SimilarList = QUERY) -> Response:
     """A movie's nearest others. Without `by`, by whichever the graph knows more of for this movie."""
     return await answer(
         request,
         lambda graph: graph.with_genres(
-            rows_of(graph.similar(by_id(movie), by=by, n=n).drop(columns="userId"))
+            rows_of(graph.similar(by_id(movie), **query.arguments()).drop(columns="userId"))
         ),
     )

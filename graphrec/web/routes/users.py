@@ -4,20 +4,30 @@ import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from graphrec.api import Graph
 from graphrec.api.frames import rows_of
 from graphrec.errors import InputError, LimitError
 from graphrec.web import shapes
-from graphrec.web.backend import answer, carry_out
-from graphrec.web.parameters import MOST_ROWS, MOVIE, USER, Count, MovieId, NewRating, UserId, by_id
+from graphrec.web.backend import answer, as_json, backend_of, carry_out
+from graphrec.web.parameters import (
+    MOST_ROWS,
+    MOVIE,
+    USER,
+    MovieId,
+    NewRating,
+    Page,
+    Upload,
+    UserId,
+    by_id,
+)
+from graphrec.web.routing import QUERY, CheckedRoute
 
-router = APIRouter(prefix=USER, tags=["users"])
+router = APIRouter(prefix=USER, tags=["users"], route_class=CheckedRoute)
 Mark = Literal["watched", "wants", "dismissed"]
-IMPORT_SECONDS = 300
 _FILE = {
     "required": True,
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
@@ -25,12 +35,10 @@ _FILE = {
 
 
 @router.get("/history", response_model=list[shapes.Entry])
-async def history(
-    request: Request, user: UserId, n: Count = 100, offset: Annotated[int, Query(ge=0, le=10**9)] = 0
-) -> Response:
+async def history(request: Request, user: UserId, query: Page = QUERY) -> Response:
     """What a user rated, watched, wants and dismissed, newest first."""
     return await answer(
-        request, lambda graph: graph.with_genres(graph.history_rows(user)[offset : offset + n])
+        request, lambda graph: graph.with_genres(graph.history_rows(user)[query.offset :][: query.n])
     )
 
 
@@ -65,17 +73,16 @@ async def delete_user(request: Request, user: UserId) -> Response:
 
 
 @router.post("/imports", response_model=shapes.Import, openapi_extra={"requestBody": _FILE})
-async def import_history(
-    request: Request,
-    user: UserId,
-    filename: Annotated[str, Query(min_length=1, max_length=255, examples=["ratings.csv"])],
-) -> Response:
+async def import_history(request: Request, user: UserId, query: Upload = QUERY) -> Response:
     """Add a Letterboxd, IMDb or MovieLens.org export, a zip or CSV file, to a user's history.
 
     The file's name is needed because Letterboxd's watched.csv and watchlist.csv differ in nothing else.
     """
     content = await request.body()
-    return await answer(request, lambda graph: _imported(graph, user, filename, content), IMPORT_SECONDS)
+    report = await backend_of(request).write(
+        lambda graph: _imported(graph, user, query.filename, content), is_import=True
+    )
+    return as_json(report)
 
 
 def _imported(graph: Graph, user: str, filename: str, content: bytes) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import { fill, h } from "./dom.js";
 import { toast } from "./states.js";
 import { entry, setEntry } from "./visitor.js";
 import { counted, titleOf } from "./words.js";
+import { failureOf } from "./writes.js";
 
 const MARKS = {
   watched: { label: "Seen it", done: "Marked as seen" },
@@ -20,7 +21,7 @@ export function actions(movie, changed) {
     try {
       await setEntry(movie, kind, value);
     } catch (problem) {
-      return toast(`Not saved. ${problem.message}`);
+      return toast(failureOf(problem));
     }
     const done = !value
       ? "Taken back"

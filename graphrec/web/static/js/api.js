@@ -1,6 +1,7 @@
 // Calls the HTTP API.
 
 const TOKEN = "graphrec.token";
+export const SECRET = "graphrec.secret";
 
 export class Problem extends Error {
   constructor(type, message) {
@@ -14,12 +15,14 @@ export const rememberToken = (token) => localStorage.setItem(TOKEN, token);
 /** A template tag that escapes each value as one step of a path. */
 export const path = (parts, ...values) => String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
-export async function call(method, address, { query = {}, json, file } = {}) {
+export async function call(method, address, { query = {}, json, file, secret } = {}) {
   const given = new URLSearchParams(
     Object.entries(query).filter(([, value]) => value != null && value !== ""),
   );
   const headers = {};
   if (localStorage.getItem(TOKEN)) headers.Authorization = `Bearer ${localStorage.getItem(TOKEN)}`;
+  secret ??= localStorage.getItem(SECRET);
+  if (secret) headers["Visitor-Secret"] = secret;
   if (json || file) headers["Content-Type"] = json ? "application/json" : "application/octet-stream";
   let response, body;
   try {

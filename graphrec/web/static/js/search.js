@@ -3,13 +3,16 @@
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { inks } from "./palette.js";
-import { withCode } from "./states.js";
+import { toast, withCode } from "./states.js";
 import { factsOf, titleOf } from "./words.js";
 
 const PAUSE_MS = 80;
+const NONE = -1;
+const { compare } = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
 let made = 0;
 
-export function searchBox(label, choose) {
+/** If choosing a film `writes` something, Enter takes only one that was typed in full or arrowed to. */
+export function searchBox(label, choose, { writes = false } = {}) {
   const id = `found-${++made}`;
   const list = h("ul", {
     id,
@@ -26,12 +29,12 @@ export function searchBox(label, choose) {
     "aria-label": label,
     "aria-controls": id,
     "aria-autocomplete": "list",
-    oninput: soon,
+    oninput: () => (activate(NONE), soon()),
     onfocus: soon,
     onblur: () => show([]),
     onkeydown,
   });
-  let [found, foundFor, active, timer] = [[], "", 0];
+  let [found, foundFor, active, timer] = [[], "", NONE];
 
   function soon() {
     clearTimeout(timer);
@@ -39,6 +42,7 @@ export function searchBox(label, choose) {
   }
 
   async function search() {
+    clearTimeout(timer);
     const text = input.value.trim();
     let [movies, message] = [[], text && `No film here is called “${text}”. Try fewer words.`];
     try {
@@ -65,7 +69,9 @@ export function searchBox(label, choose) {
       );
     fill(list, movies.length ? movies.map(option) : message && h("li", { role: "alert" }, withCode(message)));
     input.setAttribute("aria-expanded", movies.length > 0);
-    activate(0);
+    const named = movies.filter((movie) => compare(titleOf(movie), text) === 0);
+    if (writes) activate(named.length === 1 ? movies.indexOf(named[0]) : NONE);
+    else activate(movies.length ? 0 : NONE);
   }
 
   function activate(at) {
@@ -73,7 +79,7 @@ export function searchBox(label, choose) {
     list
       .querySelectorAll("[role=option]")
       .forEach((option, i) => option.setAttribute("aria-selected", i === at));
-    input.setAttribute("aria-activedescendant", found.length ? `${id}-${at}` : "");
+    input.setAttribute("aria-activedescendant", at === NONE ? "" : `${id}-${at}`);
   }
 
   function pick(movie) {
@@ -86,10 +92,14 @@ export function searchBox(label, choose) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && found.length) {
       event.preventDefault();
-      activate((active + step + found.length) % found.length);
-    } else if (event.key === "Enter") {
-      if (foundFor !== input.value.trim()) await search();
-      if (found.length) pick(found[active]);
+      const from = active === NONE && step < 0 ? 0 : active;
+      activate((from + step + found.length) % found.length);
+    } else if (event.key === "Enter" && !event.isComposing && !event.repeat) {
+      const isUnseen = active === NONE && foundFor !== input.value.trim();
+      if (isUnseen) await search();
+      if (isUnseen && writes) return;
+      if (active !== NONE) pick(found[active]);
+      else if (found.length) toast("Choose a film with the arrow keys and Enter, or click it.");
     } else if (event.key === "Escape") show([]);
   }
 

@@ -10,8 +10,8 @@ const HEADINGS = {
   refused: "Nothing to show yet",
   not_found: "Not in this catalogue",
 };
-const PASSING = ["offline", "unavailable", "not_ready"];
-const RETRY_MS = 3000;
+export const PASSING = ["offline", "unavailable", "not_ready", "outcome_unknown"];
+export const RETRY_MS = 3000;
 const turns = new WeakMap();
 let toastTimer;
 

@@ -4,6 +4,7 @@ import { fill, h } from "./dom.js";
 import { withCode } from "./states.js";
 import { importFile } from "./visitor.js";
 import { counted } from "./words.js";
+import { failureOf } from "./writes.js";
 
 const MAX_BYTES = 50e6;
 
@@ -20,7 +21,7 @@ export function uploadBox(imported) {
       fill(status);
       imported(summary(report));
     } catch (problem) {
-      fill(status, h("span", { class: "wrong" }, withCode(problem.message)));
+      fill(status, h("span", { class: "wrong" }, withCode(failureOf(problem))));
     }
     input.value = "";
   };

@@ -4,7 +4,17 @@ import { h } from "../dom.js";
 import { shelf } from "../poster.js";
 import { notice, toast } from "../states.js";
 import { uploadBox } from "../upload.js";
-import { become, entriesOf, erase, isKnown, storedId } from "../visitor.js";
+import {
+  become,
+  entriesOf,
+  erase,
+  hasOwnKey,
+  isVisitor,
+  otherId,
+  ownKey,
+  storedId,
+  switchBack,
+} from "../visitor.js";
 
 const SHELVES = { wants: "Watchlist", rated: "Rated", watched: "Seen", dismissed: "Not for me" };
 const AT_FIRST = 24;
@@ -27,7 +37,7 @@ export function mine({ go, message }) {
         h("h3", {}, "Bring your history"),
         uploadBox((summary) => go("#/mine", summary)),
       ),
-      h("section", {}, h("h3", {}, "Your id"), identity(go)),
+      h("section", {}, h("h3", {}, "Your key"), identity(go)),
     ),
   ];
 }
@@ -59,21 +69,31 @@ function identity(go) {
       () => go("#/"),
       (problem) => toast(problem.message),
     );
-  const field = h("input", { required: true, placeholder: "Another user's id", "aria-label": "User id" });
-  const onsubmit = (event) => (event.preventDefault(), attempt(become(field.value.trim())));
+  const field = h("input", {
+    required: true,
+    autocomplete: "off",
+    placeholder: "Your key, or a user's id",
+    "aria-label": "Key or user id",
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    const given = field.value.trim();
+    const replacesKey = isVisitor(given) && hasOwnKey() && given !== ownKey();
+    if (!replacesKey || confirm("This browser will forget its present key, and so its films. Go on?"))
+      attempt(become(given));
+  }
+  const isOwn = isVisitor(storedId());
+  const whose = isOwn ? "your data" : `the user "${storedId()}"`;
   const remove = () =>
-    confirm(`Delete the user "${storedId()}" with every rating and list? This cannot be undone.`) &&
-    attempt(erase());
+    confirm(`Delete ${whose}, with every rating and list? This cannot be undone.`) && attempt(erase());
+  const facts = isOwn
+    ? ["Enter this key in another browser to carry on there. Keep it secret: ", h("code", {}, ownKey())]
+    : ["You are looking at the user ", h("code", {}, storedId()), "."];
   return [
-    isKnown() &&
-      h(
-        "p",
-        { class: "facts" },
-        "Your films are kept under ",
-        h("code", {}, storedId()),
-        ". Note it down to carry on in another browser, or to switch back.",
-      ),
+    storedId() && h("p", { class: "facts" }, facts),
+    otherId() && h("button", { class: "link", onclick: () => attempt(switchBack()) }, "Back to my own films"),
     h("form", { class: "inline", onsubmit }, field, h("button", { class: "button" }, "Switch")),
-    isKnown() && h("button", { class: "link wrong", onclick: remove }, "Delete all my data"),
+    storedId() &&
+      h("button", { class: "link wrong", onclick: remove }, isOwn ? "Delete all my data" : "Delete this user"),
   ];
 }

@@ -8,6 +8,7 @@ import { load, toast } from "../states.js";
 import { uploadBox } from "../upload.js";
 import { entriesOf, entry, setEntry, userPath } from "../visitor.js";
 import { counted, movieLink, titleOf } from "../words.js";
+import { failureOf } from "../writes.js";
 
 const LOVED = 5;
 const BATCH = 24;
@@ -52,7 +53,7 @@ export async function welcome({ catalogue, go, message }) {
       preview();
     } catch (problem) {
       buttons.get(movie.movieId).ariaPressed = isLoved(movie);
-      toast(`Not saved. ${problem.message}`);
+      toast(failureOf(problem));
     }
   }
 
@@ -104,7 +105,7 @@ export async function welcome({ catalogue, go, message }) {
       h(
         "div",
         { class: "ways" },
-        searchBox("Search for a film you love", found),
+        searchBox("Search for a film you love", found, { writes: true }),
         uploadBox((summary) => go(entriesOf("rated").length ? "#/" : "#/welcome", summary)),
       ),
     ),

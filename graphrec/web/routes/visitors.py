@@ -1,0 +1,21 @@
+"""Gives a browser the user id that belongs to its secret."""
+
+from fastapi import APIRouter, Request, Response
+
+from graphrec.visitors import id_of_secret
+from graphrec.web import shapes
+from graphrec.web.backend import as_json, backend_of
+from graphrec.web.parameters import NewVisitor
+from graphrec.web.problems import PrivateError
+from graphrec.web.routing import CheckedRoute
+
+router = APIRouter(tags=["users"], route_class=CheckedRoute)
+
+
+@router.post("/visitors", response_model=shapes.Visitor)
+async def identify(request: Request, given: NewVisitor) -> Response:
+    """The id for a secret. The user is created by their first rating or mark."""
+    user, secret = given.user_id, given.secret
+    if user and not await backend_of(request).write(lambda graph: graph.claim_visitor(user, secret)):
+        raise PrivateError
+    return as_json({"userId": user or id_of_secret(secret)})

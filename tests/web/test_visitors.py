@@ -1,0 +1,81 @@
+"""A visitor's data is their browser's alone, and nobody else is told their id."""
+
+import logging
+import re
+
+import pytest
+
+from graphrec.visitors import A_VISITOR
+from tests.web.site import body, ids, problem
+
+STRANGER = {"Visitor-Secret": "f" * 32}
+
+
+def new_visitor(site, secret):
+    return body(site.post("/api/visitors", json={"secret": secret}))["userId"], {"Visitor-Secret": secret}
+
+
+def test_an_id_opens_no_endpoint(site):
+    user, own = new_visitor(site, "1" * 32)
+    assert user.startswith("visitor-") and "1" * 32 not in user
+    assert site.put(f"/api/users/{user}/ratings/9", json={"rating": 5}, headers=own).status_code == 204
+    requests = [
+        (method, path.format(userId=user, movieId=9, kind="wants") + "?filename=a" * path.endswith("imports"))
+        for path, operations in body(site.get("/openapi.json"))["paths"].items()
+        for method in operations
+        if "{userId}" in path
+    ]
+    assert len(requests) >= 10
+    for headers in ({}, STRANGER, {"Visitor-Secret": user}, {"Visitor-Secret": user.split("-")[1]}):
+        for method, path in [*requests, ("get", f"/api/centralities/users?userId={user}")]:
+            response = site.request(method, path, headers=headers)
+            assert problem(response) == (403, "private") and user not in response.text
+    assert site.get(f"/api/users/%20{user}/history").is_error
+    assert site.post("/api/visitors", json={"secret": "f" * 32, "userId": user}).is_error
+    assert ids(site.get(f"/api/users/{user}/history", headers=own)) == ["9"]
+    assert site.delete(f"/api/users/{user}", headers=own).status_code == 204
+
+
+def test_a_visitor_without_a_secret_is_given_one_once(site, town):
+    user = "visitor-" + "a" * 32
+    history, claim = f"/api/users/{user}/history", {"userId": user, "secret": "2" * 32}
+    assert problem(site.post("/api/visitors", json=claim)) == (403, "private")
+    town.rate(user, "id:9", 4)
+    assert problem(site.get(history, headers=STRANGER)) == (403, "private")
+    for _ in range(2):
+        assert body(site.post("/api/visitors", json=claim)) == {"userId": user}
+    assert problem(site.post("/api/visitors", json=claim | {"secret": "f" * 32})) == (403, "private")
+    assert problem(site.get(history, headers=STRANGER)) == (403, "private")
+    assert ids(site.get(history, headers={"Visitor-Secret": "2" * 32})) == ["9"]
+    town.delete_user(user)
+
+
+@pytest.fixture
+def central_visitor(site, town):
+    """The first community's best-connected member, under a visitor's id."""
+    user, own = new_visitor(site, "3" * 32)
+    member = town.community_card(1)["central"][0]["userId"]
+    rename = "MATCH (user:User {userId: $old}) SET user.userId = $new"
+    town.query(rename, {"old": member, "new": user}, write=True)
+    yield user, own
+    town.query(rename, {"old": user, "new": member}, write=True)
+
+
+def test_no_visitor_is_named_to_others(site, town, central_visitor):
+    user, own = central_visitor
+    for path in ("communities/1", "centralities/users?n=1000"):
+        text = site.get(f"/api/{path}").text
+        assert f'"userId":"{A_VISITOR}"' in text and "visitor-" not in text
+    for path in ("communities", "map", "centralities/communities"):
+        assert "visitor-" not in str(body(site.get(f"/api/{path}")))
+    assert body(site.get(f"/api/centralities/users?userId={user}", headers=own))[0]["userId"] == user
+    assert user in set(town.table("ratings")["userId"])
+
+
+def test_the_log_keeps_nothing_about_an_import(site, caplog):
+    user, own = new_visitor(site, "4" * 32)
+    export = "Date,Name,Year,Letterboxd URI,Rating\n2024-01-01,The Matrix,1999,a,4.5\n"
+    with caplog.at_level(logging.INFO, "graphrec"):
+        body(site.post(f"/api/users/{user}/imports?filename=annas-ratings.csv", content=export, headers=own))
+        assert site.delete(f"/api/users/{user}", headers=own).status_code == 204
+    assert not re.search("visitor-|annas", caplog.text)
