@@ -42,5 +42,5 @@ class Reporting(Groupings):
             findings = gather(job, part, community_map, cards)
         for reason in findings.left_out:
             log.info("%s", reason)
-        written = write_report(findings, Path(path), plots)
+        written = write_report(findings, Path(path), plots, overwrite=overwrite)
         return frame([{"name": name, "file": str(file)} for name, file in written.items()], ["name", "file"])

@@ -31,6 +31,8 @@ _STYLE = {
     "axes.edgecolor": "#c5cad3", "axes.spines.top": False, "axes.spines.right": False,
     "axes.titlelocation": "left", "axes.titlesize": 10, "legend.frameon": False, "svg.hashsalt": "graphrec",
 }  # fmt: skip
+PLOT_MARK = "A plot of a graphrec report"
+"""In each file's metadata, so that a later report knows which files it may replace."""
 
 
 def draw_plots(findings: Findings, file_format: str, *, with_map: bool = True) -> dict[str, bytes]:
@@ -51,7 +53,7 @@ def draw_plots(findings: Findings, file_format: str, *, with_map: bool = True) -
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         for name, draw in drawers.items():
             content = io.BytesIO()
-            draw().savefig(content, format=file_format, dpi=140)
+            draw().savefig(content, format=file_format, dpi=140, metadata={"Title": PLOT_MARK})
             files[name] = content.getvalue()
     return files
 

@@ -82,6 +82,15 @@ def test_only_an_earlier_report_is_replaced(graph, files):
         graph.report(notes)
     assert notes.read_text() == "mine"
     graph.clusters(genres="Horror", count=1, name="one")
-    graph.report(files, grouping="one")
+    files.unlink()
+    plot = files.parent / "town-plots" / "scatter.png"
+    plot.write_text("mine")
+    with pytest.raises(RefusedError, match=r"scatter\.png"):
+        graph.report(files, grouping="one")
+    assert plot.read_text() == "mine" and not files.exists()
+    graph.report(files, grouping="one", overwrite=True)
     assert "mean ratings of Horror" in files.read_text("utf-8")
-    assert (files.parent / "town-plots" / "scatter.png").read_bytes().startswith(b"\x89PNG")
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    files.unlink()
+    graph.report(files, grouping="one", plots="svg")
+    assert files.exists()
