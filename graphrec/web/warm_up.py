@@ -27,7 +27,7 @@ async def _visit(app: ASGIApp, access: Access) -> None:
         for path in ("catalogue", "search?q=a+misspelt+titel", "map", "communities/1"):
             await client.get(path)
         for movie_id in (movie["movieId"] for movie in starters.json()):
-            for page in ("", "/similar?by=audience", "/similar?by=content"):
+            for page in ("", "/similar?by=audience&fromYear=1", "/similar?by=content"):
                 await client.get(f"movies/{quote(movie_id, safe='')}{page}")
             for method in get_args(Method):
                 choices = {"ratings": [{"movieId": movie_id}], "method": method, "details": True}

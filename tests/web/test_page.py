@@ -103,6 +103,8 @@ def test_a_browser_with_only_an_id_keeps_its_films_and_can_move_them(visit, site
     page.reload()
     own_films = page.get_by_role("heading", name="Rated · 1", exact=True)
     expect(own_films).to_be_visible()
+    expect(page.locator(".keeping code")).to_be_hidden()
+    page.get_by_text("Show the secret key").click()
     key = page.locator(".keeping code").inner_text()
 
     def switch(to):

@@ -86,11 +86,15 @@ function identity(go) {
   const whose = isOwn ? "your data" : `the user "${storedId()}"`;
   const remove = () =>
     confirm(`Delete ${whose}, with every rating and list? This cannot be undone.`) && attempt(erase());
-  const facts = isOwn
-    ? ["Enter this key in another browser to carry on there. Keep it secret: ", h("code", {}, ownKey())]
-    : ["You are looking at the user ", h("code", {}, storedId()), "."];
+  const key = h(
+    "details",
+    { class: "facts" },
+    h("summary", {}, "Show the secret key that opens your films in another browser"),
+    h("code", {}, ownKey()),
+  );
+  const other = h("p", { class: "facts" }, "You are looking at the user ", h("code", {}, storedId()), ".");
   return [
-    storedId() && h("p", { class: "facts" }, facts),
+    storedId() && (isOwn ? key : other),
     otherId() && h("button", { class: "link", onclick: () => attempt(switchBack()) }, "Back to my own films"),
     h("form", { class: "inline", onsubmit }, field, h("button", { class: "button" }, "Switch")),
     storedId() &&
