@@ -21,7 +21,10 @@ MARKS: dict[str, Kind] = {"watched": "WATCHED", "wants": "WANTS", "dismissed": "
 
 class Entries(Titles):
     def rate(self, user: Id, title: Id, stars: float) -> pd.DataFrame:
-        """Store a rating, creating the user if need be. Returns the movie that the title meant."""
+        """Store a rating, creating the user if need be. Returns the movie that the title meant.
+
+        Here, and in `unrate`, `mark` and `unmark`, a movie's id is written "id:50", or given as an int.
+        """
         return self._put(user, title, "RATED", checked_stars(stars)).assign(rating=float(stars))
 
     def unrate(self, user: Id, title: Id) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Finding movies by their titles, as people type them."""
 
 import logging
-import re
 from collections.abc import Iterable
 
 import pandas as pd
@@ -14,8 +13,6 @@ from graphrec.jobs.reader import empty_graph_error
 log = logging.getLogger("graphrec")
 MOVIE_COLUMNS = ["movieId", "title", "year"]
 MOST_BAD_TITLES = 10
-_NUMBER_AS_TITLE = re.compile(r"(19|20)\d\d|21|42|65|300|1408")
-"""Years, and the other numbers that well-known films are called."""
 
 
 class Titles(Session):
@@ -46,22 +43,15 @@ class Titles(Session):
         return found
 
     def _find_movie_to_change(self, title: Id) -> str:
-        """Like `find_movie`, but a film that the graph lacks, such as "1917", is not mistaken for an id."""
-        text = str(title)
-        movie_id = self._resolve(text)
-        if isinstance(title, str) and _NUMBER_AS_TITLE.fullmatch(text.strip()):
-            number, titles = text.strip(), self._reader.movies()["title"].dropna()
-            if titles.get(number, number) != number:
-                raise AmbiguousTitleError(
-                    f'No movie is called "{number}", so nothing was changed. If you mean the movie with that '
-                    f"id, {self._reader.titles().label(movie_id)}, write id:{number}."
-                )
+        """Like `find_movie`, but a film that the graph lacks is mistaken for neither an id nor a typo."""
+        text = title if isinstance(title, str) else f"id:{title}"
+        movie_id = self._resolve(text, strict=True)
         self._say_which(text, movie_id)
         return movie_id
 
-    def _resolve(self, text: str) -> str:
+    def _resolve(self, text: str, *, strict: bool = False) -> str:
         titles = self._reader.titles()
-        match = titles.resolve(text)
+        match = titles.resolve(text, strict=strict)
         if match.movie_id is not None:
             return match.movie_id
         if self._reader.movies().empty:
@@ -71,9 +61,10 @@ class Titles(Session):
             raise AmbiguousTitleError(
                 f'"{text}" fits several movies. Add the year, or give the id:{candidates}'
             )
-        raise NotFoundError(
-            f'No movie is called "{text}".' + (f" The closest are:{candidates}" if candidates else "")
-        )
+        message, word = f'No movie is called "{text}".', text.strip()
+        if word in self._reader.movies().index:
+            message += f" If you mean the movie with that id, {titles.label(word)}, write id:{word}."
+        raise NotFoundError(message + (f" The closest are:{candidates}" if candidates else ""))
 
     def _say_which(self, text: str, movie_id: str) -> None:
         """The film that was meant may be missing, or be a remake with other alternative titles."""

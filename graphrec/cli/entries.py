@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def rate(graph: Graph, user: str, title: str, stars: float | None, remove: bool, **marks: bool) -> DataFrame:
     """Rate a movie with 0.5 to 5 stars, or mark it. The next list shows the change.
 
-    A new id creates the user. TITLE may also be a movie's id, as in id:50.
+    A new id creates the user. In place of TITLE, a movie's id is written as id:50.
 
     \b
     Example:

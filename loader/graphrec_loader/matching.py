@@ -54,20 +54,24 @@ class TitleIndex:
                 break
         return list(found)[: max(limit, 0)]
 
-    def resolve(self, text: str) -> Match:
-        """The one movie that a person means by a title, a title and year, or an id."""
+    def resolve(self, text: str, *, strict: bool = False) -> Match:
+        """The one movie that a person means by a title, a title and year, or an id.
+
+        `strict` is for a film that may be missing: "1917" is then not id 1917, nor "Babel" a typo for "Babe".
+        """
         text = text.strip()
         if (identified := self._by_explicit_id(text)) is not None:
             return self._one_of(identified, "no movie has that id")
         readings = _readings(text[:MAX_TEXT])
         named = next(filter(None, (self._named(words, year) for words, year in readings)), [])
         if text in self._positions:
+            if strict:
+                return self._one_of(named) if named else self._only_suggested(text)
             headed = [at for at, film in enumerate(self._films) if film.title.startswith(f"{text}: ")]
             named = [*(named or headed), self._positions[text]]
-        named = named or next(filter(None, (self._implied(words, year) for words, year in readings)), [])
-        if named:
-            return self._one_of(named)
-        return Match(None, tuple(self.search(text, SUGGESTIONS)), "no movie has exactly that title")
+        implied = (self._implied(words, year, typos=not strict) for words, year in readings)
+        named = named or next(filter(None, implied), [])
+        return self._one_of(named) if named else self._only_suggested(text)
 
     def match(
         self,
@@ -119,6 +123,9 @@ class TitleIndex:
     def latest_year(self) -> int | None:
         return max((film.year for film in self._films if film.year), default=None)
 
+    def _only_suggested(self, text: str) -> Match:
+        return Match(None, tuple(self.search(text, SUGGESTIONS)), "no movie has exactly that title")
+
     def _searches(self, text: str, enough: dict[str, None]) -> Iterator[Iterable[int]]:
         """Groups of films, each a worse fit than the one before. Typos are tried only if few are found."""
         spellings, readings = self._spellings, _readings(text)
@@ -129,7 +136,8 @@ class TitleIndex:
         for look_up in (spellings.starting, spellings.containing):
             for words, year in readings:
                 yield self._dated(look_up(words), year)
-        if text in self._positions:
+        # Whoever types a number, such as 1917, means a title; the film with that id would be a stranger.
+        if text in self._positions and not text.isdigit():
             yield [self._positions[text]]
         for words, year in readings if len(enough) < 3 else ():
             near = spellings.near(words)
@@ -145,12 +153,12 @@ class TitleIndex:
             self._of_year(fits, year) if year else _closest({a: f for a, f in fits.items() if f < Fit.PART})
         )
 
-    def _implied(self, words: str, year: int | None) -> list[int]:
+    def _implied(self, words: str, year: int | None, *, typos: bool) -> list[int]:
         """Films meant by a subtitle, by words and a year, or by a misspelt title."""
         inside = self._dated(self._spellings.containing(words, whole=True), year)
         if inside:
             return inside if year or self._spellings.equal(words) else []
-        if not self._spellings.looks_misspelt(words):
+        if not (typos and self._spellings.looks_misspelt(words)):
             return []
         near = self._spellings.near(words)
         return _closest({at: near[at] for at in self._dated(near, year)})
@@ -174,7 +182,9 @@ class TitleIndex:
         if text[:3].lower() == "id:" and text not in self._positions:
             position = self._positions.get(text[3:].strip())
             return [] if position is None else [position]
-        if (imdb := _IMDB_ID.fullmatch(text[:MAX_TEXT].lower())) and text not in self._positions:
+        if imdb := _IMDB_ID.fullmatch(text[:MAX_TEXT].lower()):
+            if text in self._positions:
+                return [self._positions[text]]
             return self._by_outside_id.get(("imdb", bare_number(imdb[1])), [])
         return None
 

@@ -85,6 +85,16 @@ def test_another_film_is_never_taken(text):
     assert INDEX.resolve(text).movie_id is None
 
 
+def test_a_strict_reading_takes_no_bare_id_and_no_typo():
+    meant = {"300": "8", "id:300": "300", "tt0133093": "1", "empire strikes back": "4"}
+    meant |= dict.fromkeys(["1", "2001", "matirx"])
+    assert {text: INDEX.resolve(text, strict=True).movie_id for text in meant} == meant
+
+
+def test_search_offers_no_film_for_its_bare_id():
+    assert [INDEX.search(text) for text in ("9", "300", "id:9")] == [[], ["8"], ["9"]]
+
+
 def test_search_follows_typing_and_popularity():
     index = TitleIndex(MOVIES.assign(popularity=(MOVIES["movieId"] == "4") * 1.0))
     assert index.search("star w", 5) == ["4", "3"]
