@@ -1,11 +1,13 @@
 """Checks on arguments, made before anything is read or written."""
 
 from collections.abc import Collection, Iterable
+from numbers import Integral
 
 from graphrec.errors import InputError, LimitError
 from graphrec.jobs.load import MAX_KEY_LENGTH
 
 MAX_LIST = 100_000
+MAX_NAME = 200
 Id = str | int
 
 
@@ -21,8 +23,20 @@ def check_likeness(facet: str | None, metric: str | None) -> None:
         Likeness(facet, metric)
 
 
+def checked_whole(name: str, number: object) -> int:
+    """A plain int, also from one of numpy's."""
+    if not isinstance(number, Integral):
+        raise InputError(f"{name} is a whole number, not {number!r}.")
+    return int(number)
+
+
+def check_grouping_name(name: str | None) -> None:
+    if name is not None and (not name.strip() or len(name) > MAX_NAME):
+        raise InputError(f"A grouping's name has 1 to {MAX_NAME} characters.")
+
+
 def check_count(n: int) -> None:
-    if n < 1:
+    if checked_whole("n", n) < 1:
         raise InputError(f"A list needs 1 or more places, not {n}.")
     if n > MAX_LIST:
         raise LimitError(f"A list of {n:,} is longer than the limit of {MAX_LIST:,}.")
@@ -35,8 +49,9 @@ def checked_stars(stars: float) -> float:
 
 
 def checked_user(user: Id) -> str:
-    user_id = str(user)
-    if not user_id.strip() or len(user_id) > MAX_KEY_LENGTH:
+    """Spaces around an id do not count, as in every file that is read."""
+    user_id = str(user).strip()
+    if not user_id or len(user_id) > MAX_KEY_LENGTH:
         raise InputError(f"A user's id has 1 to {MAX_KEY_LENGTH:,} characters.")
     return user_id
 

@@ -9,10 +9,12 @@ import pandas as pd
 from graphrec.api.checks import as_texts, check_count
 from graphrec.api.session import FilePath, Session
 from graphrec.errors import InputError
+from graphrec.store.datasets import read_scale
 
 if TYPE_CHECKING:
     from graphrec.algorithms.ratings import Ratings
     from graphrec.evaluation.splits import Split
+    from graphrec_loader.dataset import Dataset
 
 Table: TypeAlias = FilePath | pd.DataFrame
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -23,11 +25,11 @@ class Evaluating(Session):
         self,
         methods: str | Iterable[str] = ("items", "neighbours", "community", "popular"),
         *,
-        split: str = "random",
+        split: str | None = None,
         n: int = 10,
         seed: int = 0,
-        share: float = 0.2,
-        known: int = 0,
+        share: float | None = None,
+        known: int | None = None,
         train: Table | None = None,
         test: Table | None = None,
         scale: str | tuple[float, float] | None = None,
@@ -35,9 +37,10 @@ class Evaluating(Session):
     ) -> pd.DataFrame:
         """Train each method on some ratings, and measure its top `n` on the others.
 
-        `split` is "random", "latest" (each user's), "time" (one moment for all) or "new-users" (who keep
-        `known` ratings), and holds back `share`. Or give the `test` ratings: the rest of the graph is
-        then the training part, unless `train` is given too, which needs no database.
+        `split` is "random" (the default), "latest" (each user's), "time" (one moment for all) or "new-users"
+        (who keep `known` ratings, by default none), and holds back `share`, by default 0.2. Or give the
+        `test` ratings: the rest of the graph is then the training part, unless `train` is given too, which
+        needs no database.
         Returns method, metric, value, low, high (a 95% interval) and users, and draws them in `plot`.
         """
         from graphrec.evaluation.compare import evaluate
@@ -47,11 +50,14 @@ class Evaluating(Session):
             raise InputError(f"{plot}: a plot is a {', '.join(PLOT_SUFFIXES)} file in a folder that exists.")
         if test is None and (train is not None or scale):
             raise InputError("--train and --scale go with --test.")
-        if test is not None and split != "random":
-            raise InputError("--test is the split, so it does not go with --split.")
+        if test is not None and (split is not None or share is not None):
+            raise InputError("--test is the split, so it does not go with --split or --share.")
+        if known is not None and split != "new-users":
+            raise InputError("--known goes with --split new-users.")
+        split, share = "random" if split is None else split, 0.2 if share is None else share
         given = None if test is None else self._given_split(train, test, scale)
         ratings = given.train if given else self._reader.ratings()
-        results = evaluate(ratings, as_texts(methods), given or split, n, seed, share=share, known=known)
+        results = evaluate(ratings, as_texts(methods), given or split, n, seed, share=share, known=known or 0)
         if plot:
             from graphrec.evaluation.plot import plot_evaluation
 
@@ -62,15 +68,17 @@ class Evaluating(Session):
         self, train: Table | None, test: Table, scale: str | tuple[float, float] | None
     ) -> "Split":
         from graphrec.evaluation.splits import given_split
+        from graphrec_loader.ratings import read_ratings
 
-        training = self._reader.ratings() if train is None else _read(train, scale, may_be_likes=True)
-        # Beside a training part with stars, a test part of one value is still stars.
-        return given_split(training, _read(test, scale, may_be_likes=bool((training.stars.data == 5).all())))
+        if train is None:
+            training, earlier = self._reader.ratings(), read_scale(self._reader.database)
+        else:
+            dataset = read_ratings(train, scale=scale)
+            training, earlier = _as_ratings(dataset), dataset.scale
+        return given_split(training, _as_ratings(read_ratings(test, scale=scale, earlier_scale=earlier)))
 
 
-def _read(table: Table, scale: str | tuple[float, float] | None, *, may_be_likes: bool) -> "Ratings":
+def _as_ratings(dataset: "Dataset") -> "Ratings":
     from graphrec.algorithms.ratings import Ratings
-    from graphrec_loader.ratings import read_ratings
 
-    dataset = read_ratings(table, scale=scale, constant_means_likes=may_be_likes)
     return Ratings.from_tables(dataset.ratings, dataset.movies, dataset.users)

@@ -1,6 +1,5 @@
 """Loading data sets."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -13,15 +12,13 @@ from graphrec.api.importing import Importing
 from graphrec.api.session import FilePath
 from graphrec.errors import InputError
 from graphrec.jobs.job import DEFAULT_METHOD_PARTS, Job
-from graphrec.jobs.load import CATALOGUES, refuse_adopted, refuse_other_sources, refuse_unmerged
+from graphrec.jobs.load import refuse_adopted, refuse_other_sources, refuse_unmerged
 from graphrec.jobs.reader import empty_graph_error
-from graphrec.store.datasets import Counts, read_conventions, write_conventions
+from graphrec.store.datasets import Counts, read_scale
 from graphrec.store.ownership import claim, is_foreign, refuse_foreign
 
 if TYPE_CHECKING:
     from graphrec_loader.catalogue import Catalogue
-
-log = logging.getLogger("graphrec")
 
 
 class Loading(Importing):
@@ -55,28 +52,19 @@ class Loading(Importing):
     ) -> pd.DataFrame:
         """Load a table of user, item and, if present, rating and time. A later one adds to the graph.
 
-        `scale` is the lowest and highest rating, where they are not stars. `columns` maps "user", "item",
-        "rating" and "timestamp" to unusual headers. `merge` says that the ids mean the same as those of
-        another data set in the graph. Returns the same summary as `load_movielens`.
+        `scale` is the lowest and highest rating, where they are not stars; once a file has needed it, every
+        later one must give it. `columns` maps "user", "item", "rating" and "timestamp" to unusual headers.
+        `merge` says that the ids mean the same as those of another data set in the graph. Returns the same
+        summary as `load_movielens`.
         """
         from graphrec_loader.ratings import read_ratings
 
         self._require_own_graph()
-        earlier = read_conventions(self._reader.database)
+        earlier = read_scale(self._reader.database)
         dataset = read_ratings(
-            ratings,
-            movies=movies,
-            users=users,
-            scale=scale,
-            columns=columns,
-            constant_means_likes=set(self._reader.state.sources) <= set(CATALOGUES),
-            like_value=earlier["likeValue"],
+            ratings, movies=movies, users=users, scale=scale, columns=columns, earlier_scale=earlier
         )
         with self._loaded(dataset, None if merge else refuse_unmerged) as (job, counts):
-            shown = scale if scale is None or isinstance(scale, str) else "{}:{}".format(*scale)
-            write_conventions(job.database, dataset.like_value, shown)
-            if earlier["scale"] and scale is None and "originalRating" not in dataset.ratings:
-                log.info("Read as stars, although an earlier file needed --scale %s.", earlier["scale"])
             counts["ratings"].skipped += dataset.skipped
             del dataset, counts["tags"]
             return finish_loading(job, counts, build)

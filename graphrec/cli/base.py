@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from graphrec.cli.arguments import refuse_dropped_options
 from graphrec.cli.output import FORMATS, printable, show
 from graphrec.errors import GraphrecError
 
@@ -21,6 +22,11 @@ Function = Callable[..., Any]
 
 class Group(click.Group):
     """The one place where an error becomes a message and an exit code."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            refuse_dropped_options(ctx, args)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -37,7 +43,8 @@ class Group(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror or error}") from error
+            message = f"{error.filename or 'A file'}: {error.strerror or error}"
+            raise click.ClickException(printable(message)) from error
         except UnicodeEncodeError as error:
             raise click.ClickException(f"{error.object[:80]!a} is not UTF-8 text.") from error
         except MemoryError as error:
@@ -75,14 +82,24 @@ def graph_options(function: Function) -> Function:
         callback=remember,
         help="Allow building on a graph that graphrec did not load.",
     )
-    scheduler = click.option(
+    return home(adopt(scheduler_option(function)))
+
+
+def scheduler_option(function: Function) -> Function:
+    return click.option(
         "--scheduler",
         metavar="ADDRESS",
         expose_value=False,
         callback=_use_scheduler,
         help="Run the parallel work on this Dask cluster.",
-    )
-    return home(adopt(scheduler(function)))
+    )(function)
+
+
+def refuse_graph_options(what: str) -> None:
+    """For work that is done without a graph."""
+    for name in ("home", "adopt"):
+        if f"graphrec.{name}" in click.get_current_context().meta:
+            raise click.UsageError(f"{what} uses no database, so it does not go with --{name}.")
 
 
 def _use_scheduler(context: click.Context, option: click.Parameter, address: str | None) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.base import pass_graph, refuse_graph_options, shows_result
 from graphrec.cli.output import is_for_reading
 
 if TYPE_CHECKING:
@@ -28,12 +28,11 @@ if TYPE_CHECKING:
 @click.option(
     "--split",
     type=click.Choice(["random", "latest", "time", "new-users"]),
-    default="random",
-    show_default=True,
+    help="[default: random]",
 )
 @click.option("-n", "n", type=int, default=10, show_default=True, help="The length of each list.")
-@click.option("--share", type=float, default=0.2, show_default=True, help="How much is held back.")
-@click.option("--known", type=int, default=0, help="new-users: how many ratings each newcomer keeps.")
+@click.option("--share", type=float, help="How much is held back. [default: 0.2]")
+@click.option("--known", type=int, help="new-users: how many ratings each newcomer keeps. [default: 0]")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--test", metavar="FILE", help="Test on these ratings, and train on the rest of the graph.")
 @click.option("--train", metavar="FILE", help="With --test: train on these, and use no database.")
@@ -48,6 +47,8 @@ def evaluate(graph: Graph, methods: tuple[str, ...], **options: Any) -> DataFram
     Example:
       graphrec evaluate --method items,popular --split latest --plot latest.png
     """
+    if options["train"] is not None:
+        refuse_graph_options("--train")
     results = graph.evaluate([name.strip() for text in methods for name in text.split(",")], **options)
     return _by_method(results) if is_for_reading() else results
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from graphrec.errors import InputError, RefusedError
 from graphrec.jobs.job import Job
-from graphrec.store.datasets import Counts, write_genres, write_nodes, write_tags
+from graphrec.store.datasets import Counts, write_movies, write_scale, write_tags, write_users
 from graphrec.store.erasure import erasure_times, read_erasures
 from graphrec.store.ratings import write_ratings
 from graphrec.store.state import begin_load, finish_load
@@ -112,13 +112,14 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     with loading(job, dataset.name) as changes:
         what = f"{len(dataset.ratings):,} ratings" if len(dataset.ratings) else "users, movies and tags"
         log.info("Loading %s: %s.", dataset.name, what)
-        users = write_nodes(database, "User", "userId", dataset.users)
-        movies = write_nodes(database, "Movie", "movieId", dataset.movies.drop(columns="genres"))
-        new_genres = write_genres(database, dataset.movies)
+        if dataset.scale:
+            write_scale(database, dataset.scale)
+        users = write_users(database, dataset.users)
+        movies = write_movies(database, dataset.movies)
         ratings = write_ratings(database, dataset.ratings)
         tags = write_tags(database, dataset.tags)
         changes.ratings |= bool(users.written or movies.added or ratings.written)
-        changes.catalogue |= bool(movies.written or new_genres or tags.written)
+        changes.catalogue |= bool(movies.written or tags.written)
     if movies.added and dataset.movies["title"].isna().all():
         _note_untitled(job, movies.added)
     for note in dataset.notes:

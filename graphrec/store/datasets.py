@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from graphrec.store.database import Database
+from graphrec_loader.dataset import STARS
 
 
 @dataclass
@@ -29,7 +30,34 @@ def property_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
     ]
 
 
-def write_nodes(database: Database, label: str, key: str, table: pd.DataFrame) -> Counts:
+def write_users(database: Database, users: pd.DataFrame) -> Counts:
+    return _counted(len(users), *_write_nodes(database, "User", "userId", users))
+
+
+def write_movies(database: Database, movies: pd.DataFrame) -> Counts:
+    added, changed = _write_nodes(database, "Movie", "movieId", movies.drop(columns="genres"))
+    return _counted(len(movies), added, changed | (write_genres(database, movies) - added))
+
+
+def write_genres(database: Database, movies: pd.DataFrame) -> set[str]:
+    """Give each movie exactly its listed genres; an empty list says nothing. Returns the ids that changed."""
+    results = database.write_rows(
+        """UNWIND $rows AS row MATCH (movie:Movie {movieId: row.movieId})
+        WITH movie, row.genres AS names, [(movie)-[:IN_GENRE]->(genre) | genre.name] AS stored
+        WHERE size(names) <> size(stored) OR any(name IN names WHERE NOT name IN stored)
+        CALL (movie, names) {
+          MATCH (movie)-[link:IN_GENRE]->(genre) WHERE NOT genre.name IN names DELETE link
+        }
+        FOREACH (name IN names | MERGE (genre:Genre {name: name}) MERGE (movie)-[:IN_GENRE]->(genre))
+        RETURN collect(movie.movieId) AS ids""",
+        [row for row in property_rows(movies[["movieId", "genres"]]) if "genres" in row],
+    )
+    database.write("MATCH (genre:Genre) WHERE NOT EXISTS { (genre)--() } DELETE genre")
+    return {movie_id for result in results for movie_id in result["ids"]}
+
+
+def _write_nodes(database: Database, label: str, key: str, table: pd.DataFrame) -> tuple[set[str], set[str]]:
+    """Returns the ids that were added, and those that were changed."""
     results = database.write_rows(
         f"""UNWIND $rows AS row
         WITH row, EXISTS {{ (:{label} {{{key}: row.{key}}}) }} AS known
@@ -37,24 +65,16 @@ def write_nodes(database: Database, label: str, key: str, table: pd.DataFrame) -
         WITH node, row, known
         WHERE NOT known OR any(name IN keys(row) WHERE node[name] IS NULL OR node[name] <> row[name])
         SET node += row
-        RETURN count(CASE WHEN NOT known THEN 1 END) AS added,
-               count(CASE WHEN known THEN 1 END) AS changed""",
+        RETURN collect(CASE WHEN NOT known THEN row.{key} END) AS added,
+               collect(CASE WHEN known THEN row.{key} END) AS changed""",
         property_rows(table),
     )
-    added, changed = (sum(result[name] for result in results) for name in ("added", "changed"))
-    return Counts(added, changed, len(table) - added - changed)
+    added, changed = ({id for result in results for id in result[name]} for name in ("added", "changed"))
+    return added, changed
 
 
-def write_genres(database: Database, movies: pd.DataFrame) -> int:
-    """Returns how many movie-genre links are new."""
-    count = "RETURN COUNT { ()-[:IN_GENRE]->() }"
-    before = database.value(count)
-    database.write_rows(
-        """UNWIND $rows AS row MATCH (movie:Movie {movieId: row.movieId})
-        UNWIND row.genres AS name MERGE (genre:Genre {name: name}) MERGE (movie)-[:IN_GENRE]->(genre)""",
-        property_rows(movies[["movieId", "genres"]]),
-    )
-    return database.value(count) - before
+def _counted(rows: int, added: set[str], changed: set[str]) -> Counts:
+    return Counts(len(added), len(changed), rows - len(added) - len(changed))
 
 
 def write_tags(database: Database, tags: pd.DataFrame) -> Counts:
@@ -92,17 +112,14 @@ def count_ratings_of(database: Database, movie_ids: list[str]) -> tuple[int, int
     return row["theirs"], row["all"]
 
 
-def read_conventions(database: Database) -> dict[str, Any]:
-    """How earlier ratings files were read: the `likeValue` that stood for a like, and their `scale`."""
-    rows = database.read("MATCH (graph:Graphrec) RETURN graph.likeValue AS likeValue, graph.scale AS scale")
-    return rows[0] if rows else {"likeValue": None, "scale": None}
+def read_scale(database: Database) -> str | None:
+    """The scale of the files so far: the latest that was not stars, else stars, or None if none had any."""
+    return database.value("MATCH (graph:Graphrec) RETURN graph.scale")
 
 
-def write_conventions(database: Database, like_value: float | None, scale: str | None) -> None:
+def write_scale(database: Database, scale: str) -> None:
     database.write(
-        """MATCH (graph:Graphrec)
-        SET graph.likeValue = coalesce(graph.likeValue, $likeValue),
-            graph.scale = coalesce($scale, graph.scale)""",
-        likeValue=like_value,
+        "MATCH (graph:Graphrec) WHERE graph.scale IS NULL OR $scale <> $stars SET graph.scale = $scale",
         scale=scale,
+        stars=STARS,
     )

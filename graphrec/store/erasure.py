@@ -16,6 +16,7 @@ from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
 from graphrec.store.entries import COUNT_CHANGE
 from graphrec.store.state import read_state
+from graphrec_loader.times import latest_possible_time
 
 
 class Erasure(TypedDict):
@@ -49,10 +50,20 @@ def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
             raise RefusedError(
                 f'User "{user_id}" belongs to the adopted graph, so graphrec will not delete it.'
             )
-        _delete_rows(transaction, user_id, until=None)
+        (marks,) = transaction.run(_READ).value()
+        # A row can be dated ahead of the clock, and must not count as newer than the erasure that removes it.
+        (latest_row,) = transaction.run(
+            """MATCH (:User {userId: $userId})-[edge]->() WHERE edge.timestamp <= $latest
+            RETURN coalesce(max(edge.timestamp), 0)""",
+            userId=user_id,
+            latest=latest_possible_time(),
+        ).value()
+        earlier = erasure_times(marks, [user_id]).get(user_id, 0)
+        erased_at = max(int(time.time()), latest_row, earlier + 1)
         # The marks of one graph share a salt, so that a load hashes each of its ids once.
-        (salt,) = transaction.run("MATCH (mark:GraphrecErased) RETURN min(mark.salt)").value()
-        transaction.run(_RECORD, rows=[_new_mark(_digest(user_id), salt or secrets.token_hex(16))]).consume()
+        salt = min((mark["salt"] for mark in marks), default=secrets.token_hex(16))
+        _delete_rows(transaction, user_id, until=None)
+        transaction.run(_RECORD, rows=[_mark(_digest(user_id), salt, erased_at)]).consume()
 
     database.transaction(erase)
 
@@ -104,8 +115,8 @@ def migrate_erasures(database: Database) -> None:
 
     def migrate(transaction: Transaction) -> None:
         (marks,) = transaction.run(_READ).value()
-        salt = secrets.token_hex(16)
-        if rows := [_new_mark(mark["idHash"], salt) for mark in marks if mark["salt"] is None]:
+        salt, now = secrets.token_hex(16), int(time.time())
+        if rows := [_mark(mark["idHash"], salt, now) for mark in marks if mark["salt"] is None]:
             transaction.run("MATCH (mark:GraphrecErased) WHERE mark.salt IS NULL DELETE mark")
             transaction.run(_RECORD, rows=rows)
             if (
@@ -137,13 +148,13 @@ def _delete_rows(transaction: Transaction, user_id: str, until: int | None) -> N
     transaction.run(
         """MATCH (user:User {userId: $userId})
         CALL (user) {
-          MATCH (user)-[edge]-() WHERE NOT coalesce($until < edge.timestamp <= $now, false) DELETE edge
+          MATCH (user)-[edge]-() WHERE NOT coalesce($until < edge.timestamp <= $latest, false) DELETE edge
         }
         SET user = user {.userId, .graphrecEntered}
         WITH user WHERE NOT EXISTS { (user)--() } DELETE user""",
         userId=user_id,
         until=until,
-        now=int(time.time()),
+        latest=latest_possible_time(),
     ).consume()
 
 
@@ -155,8 +166,8 @@ def _belongs_to_adopted_graph(transaction: Transaction, user_id: str) -> bool:
     return bool(transaction.run(query, userId=user_id).value())
 
 
-def _new_mark(digest: str, salt: str) -> Erasure:
-    return Erasure(idHash=_salted(digest, salt), salt=salt, erasedAt=int(time.time()))
+def _mark(digest: str, salt: str, erased_at: int) -> Erasure:
+    return Erasure(idHash=_salted(digest, salt), salt=salt, erasedAt=erased_at)
 
 
 def _digest(user_id: str) -> str:

@@ -1,10 +1,15 @@
 """Writes one person's imported history, without undoing anything that they did since."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graphrec.store.database import Database, Transaction
 from graphrec.store.entries import COUNT_CHANGE, LOCK_USER, Entry, Kind, write_entries
+from graphrec_loader.times import DAY
+
+_FURTHEST_ZONE = 14 * 3600
+"""How far the earliest time zone is ahead of UTC, in seconds."""
 
 
 def import_history(
@@ -47,7 +52,15 @@ def _lock_and_read(transaction: Transaction, user_id: str, adopted: bool) -> dic
 def _is_news(entry: Entry, stored: list[Any] | None) -> bool:
     if stored is None:
         return True
-    stars, time, fixed = stored
-    if fixed or (entry.rating, entry.timestamp) == (stars, time):
+    stars, stored_at, fixed = stored
+    if fixed or (entry.rating, entry.timestamp) == (stars, stored_at):
         return False
-    return time is None or (entry.timestamp is not None and entry.timestamp >= time)
+    return stored_at is None or (entry.timestamp is not None and _is_no_earlier(entry.timestamp, stored_at))
+
+
+def _is_no_earlier(imported_at: int, stored_at: int) -> bool:
+    """Exports give the person's local day, read as midnight in UTC. That day may have begun hours before."""
+    now = int(time.time())
+    if stored_at % DAY and (imported_at % DAY == 0 or imported_at > now):
+        imported_at = min(imported_at, now) - _FURTHEST_ZONE
+    return imported_at >= stored_at

@@ -12,11 +12,11 @@ from graphrec.store.datasets import Counts
 from graphrec.store.edges import Nodes, batches, create_edges
 from graphrec.store.entries import LOCK_USER
 
-_PROPERTIES = ("rating", "timestamp", "originalRating")
+_PROPERTIES = ("rating", "timestamp", "originalRating", "implicit")
 
 
 def write_ratings(database: Database, ratings: pd.DataFrame) -> Counts:
-    """Add new ratings. Of two for one pair, the later timestamp wins, or without timestamps the new one."""
+    """Add new ratings. Of two for one pair, the stronger evidence wins, or else the new one."""
     # A user's ratings stay together, so that each user is read and locked about once.
     order = np.argsort(ratings["userId"].cat.codes.to_numpy(), kind="stable")
     counts = Counts()
@@ -59,25 +59,27 @@ def _write_batch(transaction: Transaction, batch: pd.DataFrame) -> tuple[int, in
 
 
 def _lock_and_read(transaction: Transaction, user_ids: list[str]) -> dict[tuple[str, str], list[Any]]:
-    """Each pair that is rated or was un-rated: its stars, its time, and whether a person decided it."""
+    """Each pair that is rated or was un-rated: the arguments that `_replaces` takes about it."""
     records = transaction.run(
         f"""UNWIND $userIds AS userId MATCH (user:User {{userId: userId}}) {LOCK_USER}
         RETURN userId,
                [(user)-[rated:RATED]->(movie)
-                | [movie.movieId, rated.rating, rated.timestamp, rated.graphrecEntered]]
-               + [movieId IN coalesce(user.graphrecUnrated, []) | [movieId, null, null, true]]""",
+                | [movie.movieId, rated.rating, rated.timestamp, rated.implicit, rated.graphrecEntered]]
+               + [movieId IN coalesce(user.graphrecUnrated, []) | [movieId, null, null, null, true]]""",
         userIds=user_ids,
     )
     return {(user_id, movie_id): facts for user_id, known in records for movie_id, *facts in known}
 
 
-def _replaces(incoming: dict[str, Any], stars: float | None, time: int | None, entered: bool | None) -> bool:
+def _replaces(
+    incoming: dict[str, Any],
+    stars: float | None,
+    time: int | None,
+    implicit: bool | None,
+    entered: bool | None,
+) -> bool:
+    """What a person entered beats any file, stars beat a bare like, and a later time an earlier or none."""
     if entered:
         return False
-    if incoming["timestamp"] is None:
-        return incoming["rating"] != stars
-    return (
-        time is None
-        or incoming["timestamp"] > time
-        or (incoming["timestamp"] == time and incoming["rating"] != stars)
-    )
+    new, old = (not incoming.get("implicit"), incoming["timestamp"] or 0), (not implicit, time or 0)
+    return new > old or (new == old and incoming["rating"] != stars)

@@ -49,7 +49,7 @@ def rating_table(
     if unrated:
         notes.append(f"Skipped {count(unrated, 'row')} with no rating.")
     if absurd:
-        notes.append(f"Took {count(absurd, 'time')} outside 1970-2099 as unknown.")
+        notes.append(f"Took {count(absurd, 'time')} before 1970 or in the future as unknown.")
     # Column by column, so that the parts and the whole are never all held at once.
     joined = {name: _join(columns.pop(name)) for name in list(columns)}
     if len(older := _superseded(joined["userId"], joined["movieId"], joined["timestamp"])):

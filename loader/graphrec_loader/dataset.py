@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+STARS = "0.5:5"
+"""The scale that ratings are stored on."""
 GENDERS = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}
 """How the usual spellings, in lower case, are stored. Any other is kept as it is."""
 
@@ -13,13 +15,14 @@ class Dataset:
     """Validated tables. Ids are strings, and every id in `ratings` and `tags` has its row.
 
     ratings: userId, movieId (both categorical), rating (stars, float64), timestamp (Int64 seconds, NA
-        if unknown), and originalRating only where the scale was converted. One row per pair.
+        if unknown), originalRating only where the scale was converted, and implicit (true) only where
+        the rows are likes that gave no stars. One row per pair.
     movies: movieId, title ("The Matrix"; NA if unknown), year (Int64), otherTitles (list of str),
         genres (list of str), imdbId (7 or more digits, without "tt"), tmdbId.
     users: userId, name, age (Int64), gender ("F", "M" or as given), occupation. NA where unknown.
     tags: userId, movieId, tag.
     notes: sentences for the load's summary, such as how many duplicates were dropped.
-    like_value: the one value of a constant rating column that was read as likes.
+    scale: the scale that the ratings came on, such as "1:10"; None if they are only likes.
     skipped: how many rows of a ratings file were duplicates or had no rating.
     """
 
@@ -29,5 +32,5 @@ class Dataset:
     users: pd.DataFrame
     tags: pd.DataFrame
     notes: list[str] = field(default_factory=list)
-    like_value: float | None = None
+    scale: str | None = None
     skipped: int = 0

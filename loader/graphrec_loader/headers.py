@@ -71,12 +71,15 @@ def chosen_headers(columns: Mapping[str, str]) -> dict[str, str]:
     """A user's NAME=HEADER choices, under the columns' own names."""
     own = [*RATINGS.headers, *MOVIES.headers, *USERS.headers]
     names = {header_key(name): name for name in own} | _SHORT_NAMES
-    for name in columns:
+    chosen: dict[str, str] = {}
+    for name, header in columns.items():
         if header_key(name) not in names:
             raise InputError(
                 f'There is no column "{name}" to map. Choose from {", ".join(dict.fromkeys(own))}.'
             )
-    return {names[header_key(name)]: header for name, header in columns.items()}
+        if chosen.setdefault(names[header_key(name)], header) != header:
+            raise InputError(f'The column "{name}" was given two headers. Keep one.')
+    return chosen
 
 
 def with_headers(columns: Columns, chosen: Mapping[str, str], required: Collection[str] = ()) -> Columns:
@@ -88,5 +91,5 @@ def with_headers(columns: Columns, chosen: Mapping[str, str], required: Collecti
             headers[name] = usual
         elif chosen[name]:
             headers[name] = [chosen[name], *([] if name in required else usual)]
-    needed = [*columns.required, *(name for name in required if chosen.get(name))]
+    needed = [*columns.required, *(name for name in headers if name in required and chosen.get(name))]
     return Columns(headers, list(dict.fromkeys(needed)), columns.shared)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from graphrec_loader.assemble import assemble, outside_stars, rating_table
-from graphrec_loader.dataset import Dataset
+from graphrec_loader.dataset import STARS, Dataset
 from graphrec_loader.entities import (
     movie_table,
     no_rows,
@@ -87,7 +87,8 @@ def read_movielens(path: FilePath, variant: str | None = None) -> Dataset:
         raise InputError(f"{path} lists no movies: its file of movies is empty.")
     notes: list[str] = []
     ratings = rating_table(contents.ratings, _stars, notes)
-    return assemble(contents.name, ratings, contents.movies, contents.users, tag_table(contents.tags), notes)
+    tables = ratings, contents.movies, contents.users, tag_table(contents.tags)
+    return replace(assemble(contents.name, *tables, notes), scale=STARS)
 
 
 def _stars(table: Table) -> pd.Series:

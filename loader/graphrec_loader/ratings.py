@@ -9,7 +9,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from graphrec_loader.assemble import HIGHEST_STARS, LOWEST_STARS, assemble, outside_stars, rating_table
-from graphrec_loader.dataset import Dataset
+from graphrec_loader.dataset import STARS, Dataset
 from graphrec_loader.entities import movie_table, no_rows, tag_table, user_table
 from graphrec_loader.errors import InputError
 from graphrec_loader.files import File, FilePath, single_file
@@ -22,6 +22,9 @@ from graphrec_loader.table import Table
 Source: TypeAlias = FilePath | pd.DataFrame
 
 _ADVICE = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
+_IF_LIKES = "If every row is a like, give --column rating= with no header."
+_DISLIKE = r"dislike[ds]?|hated?|(thumbs?[ _-]?)?down(vote)?|negative|false|no|👎"
+_RATING_COLUMNS = {"userId", "movieId", "rating", "timestamp", "originalRating"}
 _FILM_DETAILS = ["movieId", "title", "year", "genres", "imdbId", "tmdbId"]
 
 
@@ -32,37 +35,40 @@ def read_ratings(
     users: Source | None = None,
     scale: tuple[float, float] | str | None = None,
     columns: Mapping[str, str] | None = None,
-    constant_means_likes: bool = True,
-    like_value: float | None = None,
+    earlier_scale: str | None = None,
 ) -> Dataset:
     """Read and validate ratings or likes, with optional tables of movies and users.
 
     `scale` is the lowest and highest rating, as (1, 10) or "1:10". `columns` maps names such as "user",
     "item", "rating" and "timestamp" to the headers in use; an empty header says that there is no such column.
-    A constant rating means likes if `constant_means_likes`, or if it is an earlier file's `like_value`.
+    `earlier_scale` is that of the ratings which these will join, if there are any.
     """
     bounds = None if scale is None else _bounds(scale)
     chosen = chosen_headers(columns or {})
-    wanted = with_headers(RATINGS, chosen, required=("userId", "movieId", "rating", "timestamp"))
+    details = {name for name, header in chosen.items() if header} - _RATING_COLUMNS
+    _refuse_unusable_headers(details, movies is not None, users is not None)
+    wanted = with_headers(RATINGS, chosen, required=_RATING_COLUMNS | (details if movies is None else set()))
     notes: list[str] = []
     seen = _Seen(bounds)
     ratings = rating_table(_parts(source, wanted, "ratings"), seen.values, notes)
     if seen.likes and "rating" not in chosen:
-        _refuse_unnamed_ratings(source, wanted, seen.unused)
+        _refuse_unnamed_ratings(source, wanted, seen.unused, joins_ratings=earlier_scale is not None)
     if seen.unused:
         notes.append(f"Ignored these columns: {', '.join(seen.unused)}.")
-    constant = seen.lowest if 0 < seen.lowest == seen.highest and not bounds else None
-    if "originalRating" in ratings or not (constant_means_likes or constant == like_value):
-        constant = None
-    notes += _convert(ratings, seen, constant)
+    # Only graphrec's own export has this column, and its ratings are stars.
+    if not (bounds or seen.likes or "originalRating" in ratings):
+        _refuse_unclear_scale(seen, earlier_scale)
+    notes += _convert(ratings, seen)
     if movies is not None:
-        films = _whole(movies, with_headers(MOVIES, chosen), "movies")
+        films = _whole(movies, with_headers(MOVIES, chosen, details), "movies")
     else:
         films = Table.joined(seen.films) if seen.films else no_rows()
         films = films.where(~films.raw("movieId").duplicated())
-    people = no_rows() if users is None else _whole(users, with_headers(USERS, chosen), "users")
+    people = no_rows() if users is None else _whole(users, with_headers(USERS, chosen, details), "users")
     tables = ratings, movie_table(films), user_table(people), tag_table(no_rows())
-    return replace(assemble("ratings", *tables, notes), like_value=constant, skipped=seen.rows - len(ratings))
+    used = "{:g}:{:g}".format(*bounds) if bounds and not _is_stars(*bounds) else STARS
+    dataset = assemble("ratings", *tables, notes)
+    return replace(dataset, scale=None if seen.likes else used, skipped=seen.rows - len(ratings))
 
 
 @dataclass
@@ -96,24 +102,40 @@ class _Seen:
         return values
 
 
-def _convert(ratings: pd.DataFrame, seen: _Seen, like_value: float | None) -> list[str]:
+def _refuse_unclear_scale(seen: _Seen, earlier_scale: str | None) -> None:
+    """A 5 may be the best rating or a middling one, and a 1 the worst or a like. Neither is guessed."""
+    if earlier_scale and not _is_stars(*_bounds(earlier_scale)):
+        raise InputError(
+            f"The graph's ratings came on the scale {earlier_scale}, so this file must name its own. "
+            f"Give --scale {earlier_scale}, or --scale {STARS} if it holds stars."
+        )
+    if not earlier_scale and seen.lowest == seen.highest == 1:
+        raise InputError(
+            "Every rating is 1, which may mean a like or one star. For likes, remove that column or give "
+            f"--column rating= with no header. For stars, give --scale {STARS}."
+        )
+
+
+def _is_stars(low: float, high: float) -> bool:
+    return high == HIGHEST_STARS and low >= LOWEST_STARS
+
+
+def _convert(ratings: pd.DataFrame, seen: _Seen) -> list[str]:
     """Convert the ratings to stars in place, and say what was done."""
     if "originalRating" in ratings and ratings["originalRating"].isna().all():
         del ratings["originalRating"]
     if seen.likes:
         if seen.bounds:
             raise InputError(f"A scale was given, but no column of ratings was found. {_ADVICE}")
+        ratings["implicit"] = True
         return ["There is no rating column, so every row is a like, stored as 5 stars."]
     if seen.bounds:
         low, high = seen.bounds
-        if high == HIGHEST_STARS and low >= LOWEST_STARS:
+        if _is_stars(low, high):
             return []
         ratings["originalRating"] = ratings["rating"]
         ratings["rating"] = _rescaled(ratings["rating"], low, high)
         return [f"Converted ratings from {low:g}:{high:g} to stars, and kept the original values."]
-    if like_value:
-        ratings["rating"] = HIGHEST_STARS
-        return [f"Every rating is {seen.lowest:g}, so every row is a like, stored as 5 stars."]
     if seen.not_stars is not None:
         seen.not_stars.refuse(
             seen.not_stars.raw("rating") != "",
@@ -142,16 +164,33 @@ def _bounds(scale: tuple[float, float] | str) -> tuple[float, float]:
     return low, high
 
 
-def _refuse_unnamed_ratings(source: Source, wanted: Columns, unused: tuple[str, ...]) -> None:
-    """Ratings under an unknown header must not all become likes."""
+def _refuse_unnamed_ratings(
+    source: Source, wanted: Columns, unused: tuple[str, ...], *, joins_ratings: bool
+) -> None:
+    """Ratings or dislikes under an unknown header must not all become likes."""
     for header in unused:
         part = next(_parts(source, with_headers(wanted, {"rating": header}), "ratings"))
         values = part.maybe_numbers("rating").dropna()
-        if 2 * len(values) > len(part) and values.nunique() > 1 and values.abs().max() <= 100:
+        is_numeric = 2 * len(values) > len(part) and values.abs().max() <= 100
+        if is_numeric and (values.nunique() > 1 or joins_ratings):
             raise InputError(
                 f'{part.source}: the column "{header}" may hold ratings. If so, give '
-                f'--column "rating={header}". If every row is a like, give --column rating= with no header.'
+                f'--column "rating={header}". {_IF_LIKES}'
             )
+        cells = part.raw("rating")
+        if (dislikes := cells.str.fullmatch(_DISLIKE, case=False)).any():
+            raise part.error(
+                dislikes.idxmax(),
+                f'"{cells[dislikes].iloc[0]}" under "{header}" may be a dislike. If so, write that column '
+                f"as ratings. {_IF_LIKES}",
+            )
+
+
+def _refuse_unusable_headers(names: set[str], has_movies: bool, has_users: bool) -> None:
+    for name in sorted(names - RATINGS.headers.keys()):
+        table, is_given = ("users", has_users) if name in USERS.headers else ("movies", has_movies)
+        if not is_given:
+            raise InputError(f"--column {name} is about a table of {table}, so it goes with --{table}.")
 
 
 def _whole(source: Source, columns: Columns, role: str) -> Table:

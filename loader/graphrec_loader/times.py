@@ -1,5 +1,6 @@
 """Times in any usual spelling, as seconds since 1970."""
 
+import time
 import warnings
 
 import numpy as np
@@ -8,14 +9,19 @@ from pandas.tseries.api import guess_datetime_format
 
 from graphrec_loader.table import Table
 
-YEAR_2100 = 4_102_444_800
+DAY = 86_400
 _DAY_OR_MONTH_FIRST = r"^(\d{1,2})([/.-])(\d{1,2})[/.-]\d{2}"
 _SPREADSHEET_1970, _SPREADSHEET_DAYS = 25_569, (33_000, 55_000)
 _HOW_TO_WRITE = "Write dates as 2024-03-01."
 
 
+def latest_possible_time() -> int:
+    """A day from now: local times that name no zone are read as UTC, and so can be ahead of the clock."""
+    return int(time.time()) + DAY
+
+
 def read_times(table: Table, column: str) -> pd.Series:
-    """Whole seconds as floats: NaN where none is given (as by 0), and -1 where it is outside 1970-2099."""
+    """Whole seconds as floats: NaN where none is given (as by 0), and -1 where it cannot be true."""
     seconds = table.maybe_numbers(column)
     written = table.where(seconds.isna())
     if len(written) < len(table):
@@ -23,7 +29,7 @@ def read_times(table: Table, column: str) -> pd.Series:
     written = written.where(~written.is_missing(column))
     if len(written):
         seconds.loc[written.cells.index] = _from_text(written, column)
-    return np.floor(seconds).mask(seconds == 0).mask((seconds < 0) | (seconds >= YEAR_2100), -1)
+    return np.floor(seconds).mask(seconds == 0).mask((seconds < 0) | (seconds > latest_possible_time()), -1)
 
 
 def known_times(seconds: pd.Series) -> pd.Series:
@@ -34,7 +40,7 @@ def known_times(seconds: pd.Series) -> pd.Series:
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     low, high = numbers.min(), numbers.max()
     if _SPREADSHEET_DAYS[0] <= low and high <= _SPREADSHEET_DAYS[1]:
-        return ((numbers - _SPREADSHEET_1970) * 86_400).round()
+        return ((numbers - _SPREADSHEET_1970) * DAY).round()
     for digits, spelling in ((8, "%Y%m%d"), (14, "%Y%m%d%H%M%S")):
         if 1970 * 10 ** (digits - 4) < low and high < 2100 * 10 ** (digits - 4):
             dates = _parse(numbers.round().astype("Int64").astype("str"), spelling)

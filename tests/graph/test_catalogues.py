@@ -138,6 +138,19 @@ def test_a_history_is_imported_once_and_later_changes_stay(empty, imdb, tmp_path
     assert empty.history("twin").equals(empty.history("me"))
 
 
+def test_a_day_ahead_of_utc_does_not_undo_a_manual_rating(empty, imdb, tmp_path):
+    empty.load_imdb(imdb, min_votes=0, build=False)
+    tomorrow = pd.Timestamp.now("UTC") + pd.Timedelta(days=1)
+    (tmp_path / "ratings.csv").write_text(f"{LETTERBOXD},Rating\n{tomorrow:%Y-%m-%d},Amelie,2001,a,4\n")
+    empty.load_history(tmp_path / "ratings.csv")
+    empty.rate("me", "Amelie", 2)
+    empty.load_history(tmp_path / "ratings.csv")
+    assert kinds(empty) == {("Amelie", "rated"): 2}
+    empty.query("MATCH ()-[r:RATED]->() SET r.timestamp = 1600000001", write=True)
+    empty.load_history(tmp_path / "ratings.csv")
+    assert kinds(empty) == {("Amelie", "rated"): 4}
+
+
 def test_real_exports_on_movielens(empty, real_data, tmp_path):
     folder = shutil.copytree(real_data("ml-latest-small"), tmp_path / "small")
     pd.read_csv(folder / "ratings.csv", nrows=2000).to_csv(folder / "ratings.csv", index=False)

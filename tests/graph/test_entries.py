@@ -82,17 +82,22 @@ def test_an_ambiguous_title_lists_candidates_and_a_year_or_id_settles_it(town):
         town.history("ann")
 
 
-def test_a_number_that_may_be_a_title_is_not_changed_as_an_id(town):
-    for line in ("42 5", "42 --watched", "42 --remove"):
+def test_nothing_is_written_for_a_bare_id_or_a_near_title(town):
+    for line in ("54 5", "54 --watched", "54 --remove"):
         message = town.command(f"rate --user cy {line}", fails=True).stderr
-        assert "Horror Film 42 (1972)" in message and "write id:42" in message
+        assert "Horror Film 54 (1984), write id:54" in message
+    assert "id:1  The Matrix" in town.command("rate --user cy Matrox 5", fails=True).stderr
+    with pytest.raises(NotFoundError, match="write id:2"):
+        town.rate("cy", "2", 5)
     assert town.value("RETURN COUNT { (:User {userId: 'cy'}) }") == 0
-    assert [town.mark("cy", movie, "wants")["movieId"][0] for movie in ("id:42", 42, "43")] == [
-        "42",
-        "42",
-        "43",
-    ]
-    assert town.find_movie("42") == "42"
+    assert [town.mark("cy", movie, "wants")["movieId"][0] for movie in ("id:54", 54)] == ["54", "54"]
+    assert town.find_movie("54") == "54"
+
+
+def test_spaces_around_a_users_id_do_not_count(town):
+    for user, movie in (("eve", "id:10"), (" eve", "id:11"), ("eve ", "id:12")):
+        town.mark(user, movie, "wants")
+    assert len(town.history("eve")) == 3
 
 
 def test_every_bad_title_is_reported_at_once(town):

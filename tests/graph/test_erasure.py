@@ -51,7 +51,7 @@ def test_an_erased_user_leaves_no_trace_in_derived_data(empty, tagged_files):
 def test_an_erased_id_returns_only_with_newer_events(empty):
     now = int(time.time())
     rows = pd.DataFrame({"user": USER, "item": ["a", "b", "c"], "rating": [1, 2, 3]})
-    rows["timestamp"] = [None, now - 200, now - 50]
+    rows["timestamp"] = [None, now - 200, now + 3600]
     empty.load_ratings(rows, users=pd.DataFrame({"user": [USER], "age": [33]}), build=False)
     empty.delete_user(USER)
     empty.load_ratings(rows, build=False)

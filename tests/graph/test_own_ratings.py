@@ -53,17 +53,60 @@ def test_a_bad_rating_names_its_line_and_writes_nothing(empty):
 
 
 def test_the_later_timestamp_wins_or_else_the_later_file(empty):
-    load(empty, ("a", "x", 2, 2000), ("a", "y", 3, 2000))
+    load(empty, ("a", "x", 2, 2000), ("a", "y", 3, 2000), ("c", "x", 2, None))
     assert load(empty, ("a", "x", 4, 3000), ("a", "y", 5, 1000), ("b", "x", 1, 1000)) == [1, 1, 1]
-    assert load(empty, ("b", "x", 3)) == [0, 1, 0]
-    assert stored(empty) == [["a", "x", 4], ["a", "y", 3], ["b", "x", 3]]
+    assert load(empty, ("b", "x", 3), ("c", "x", 3)) == [0, 1, 1]
+    assert stored(empty) == [["a", "x", 4], ["a", "y", 3], ["b", "x", 1], ["c", "x", 3]]
 
 
-def test_the_constant_of_a_first_file_goes_on_meaning_a_like(empty):
-    assert load(empty, ("a", "x", 1), ("b", "x", 1)) == [2, 0, 0]
-    assert load(empty, ("a", "x", 1), ("c", "x", 1)) == [1, 0, 1]
-    load(empty, ("d", "x", 2))
-    assert [row[2] for row in stored(empty)] == [5, 5, 5, 2]
+def test_a_time_in_the_future_beats_no_real_one(empty):
+    year_2096 = 4_000_000_000
+    load(empty, ("a", "x", 5, year_2096), ("b", "x", 5, year_2096), ("b", "x", 3, 2000))
+    load(empty, ("a", "x", 2, 2000))
+    assert stored(empty) == [["a", "x", 2], ["b", "x", 3]]
+
+
+def test_stars_beat_a_like_whichever_comes_first(empty):
+    likes = pd.DataFrame({"user": "a", "item": ["x", "y", "z"], "time": 9000})
+    load(empty, ("a", "x", 1, 2000), ("a", "y", 2, None))
+    for table in (likes, likes.drop(columns="time")):
+        empty.load_ratings(table, build=False)
+    assert stored(empty) == [["a", "x", 1], ["a", "y", 2], ["a", "z", 5]]
+    load(empty, ("a", "z", 1, 2000))
+    assert stored(empty)[-1] == ["a", "z", 1]
+
+
+def test_one_star_never_becomes_a_like(empty):
+    with pytest.raises(InputError, match="a like or one star"):
+        load(empty, ("a", "x", 1))
+    load(empty, ("a", "x", 1), scale="0.5:5")
+    load(empty, ("b", "x", 1), ("c", "x", 1))
+    assert [row[2] for row in stored(empty)] == [1, 1, 1]
+
+
+def test_after_another_scale_every_file_names_its_own(empty):
+    load(empty, ("a", "x", 9), scale="1:10")
+    load(empty, ("b", "x", 5), scale="0.5:5")
+    with pytest.raises(InputError, match="Give --scale 1:10"):
+        load(empty, ("c", "x", 5))
+    load(empty, ("c", "x", 5), scale="1:10")
+    assert [row[2] for row in stored(empty)] == [4.5, 5, 2.5]
+    assert not empty.load_ratings(empty.table("ratings"), build=False)["changed"].any()
+
+
+def test_a_corrected_movies_file_replaces_genres(empty):
+    def changed(*genres):
+        movies = pd.DataFrame({"id": ["x", "y", "z"], "title": ["Up", "Heat", "Big"], "genres": genres})
+        rating = pd.DataFrame({"user": ["a"], "item": "x", "rating": 4})
+        return empty.load_ratings(rating, movies=movies, build=False).set_index("table")["changed"]["movies"]
+
+    changed("Horror|Comedy", "Crime", "Comedy")
+    assert changed("Children|Comedy", "Crime", "") == 1
+    assert [sorted(empty.movie(title)["genres"]) for title in ("Up", "Big")] == [
+        ["Children", "Comedy"],
+        ["Comedy"],
+    ]
+    assert empty.value("RETURN COUNT { (:Genre) }") == 3
 
 
 def test_another_scale_must_be_named(empty, tmp_path):

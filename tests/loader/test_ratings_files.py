@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from graphrec_loader import files
 from graphrec_loader.cells import escape_cell, escape_cells, unescape_cell, unescape_cells
+from graphrec_loader.dataset import STARS
 from graphrec_loader.errors import InputError
 from graphrec_loader.ratings import read_ratings
 
@@ -42,12 +43,30 @@ def test_later_rating_wins(inputs):
     assert triples(data) == [["ann", "1", 5], ["bo", "1", 3]] and "1 duplicate" in data.notes[0]
 
 
-def test_likes(inputs, write):
-    constant = write("user,item,rating\nann,1,1\nann,2,1\nbo,1,1\n")
-    for path in (inputs / "no-ratings.csv", constant):
-        data = read_ratings(path)
-        assert data.ratings["rating"].tolist() == [5, 5, 5] and "like" in data.notes[0]
-    assert read_ratings(constant, constant_means_likes=False).ratings["rating"].tolist() == [1, 1, 1]
+def test_likes_are_never_guessed_from_a_column_of_ratings(inputs, write):
+    ones = write("user,item,rating\nann,1,1\nann,2,1\nbo,1,1\n")
+    for data in (read_ratings(inputs / "no-ratings.csv"), read_ratings(ones, columns={"rating": ""})):
+        assert data.ratings["rating"].tolist() == [5, 5, 5] and "like" in data.notes[-1]
+    with pytest.raises(InputError, match="a like or one star"):
+        read_ratings(ones)
+    for known in ({"scale": STARS}, {"earlier_scale": STARS}):
+        assert read_ratings(ones, **known).ratings["rating"].tolist() == [1, 1, 1]
+    assert triples(read_ratings(write("user,item,rating\nann,1,2\n"))) == [["ann", "1", 2]]
+    with pytest.raises(InputError, match='"grade" may hold ratings'):
+        read_ratings(write("user,item,grade\nann,1,1\n"), earlier_scale=STARS)
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"age": "Alter"}, "goes with --users"),
+        ({"title": "Titel"}, "no header names .*title"),
+        ({"user": "user", "userId": "item"}, "two headers"),
+    ],
+)
+def test_no_chosen_header_is_ignored(write, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_ratings(write(HEADER + "a,1,4,\n"), columns=columns)
 
 
 def test_bad_rating(inputs):
@@ -66,11 +85,12 @@ def test_bad_rating(inputs):
         (HEADER + 'a,1,4,\n"b,2,3,\n', "line 3: a quotation mark"),
         (HEADER + "a,1,4,5,6\n", "expected 4 fields"),
         ("user,item,grade\na,1,4\na,2,1\n", '"grade" may hold ratings'),
+        ("user,item,thumb\na,1,like\na,2,Dislike\n", 'line 3: "Dislike" under "thumb"'),
         ("user,item,rating,Rating\na,1,4,3\n", "two columns"),
         ((HEADER + "Zoë,1,4,\n").encode("latin-1"), "line 2: this is not UTF-8"),
         (HEADER + "a" * 1_000_001, "line 2: the line is over the limit"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_errors_name_the_cause(write, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -95,9 +115,12 @@ def test_spellings_of_a_time(write, time):
 
 
 def test_absurd_times_and_missing_ratings_are_counted(write):
-    data = read_ratings(write(HEADER + "a,1,4,-5\na,2,3,1e30\na,3,NaN,1\na,4,2,9999-01-01\n"))
+    data = read_ratings(write(HEADER + "a,1,4,-5\na,2,3,1e30\na,3,NaN,1\na,4,2,2096-01-01\n"))
     assert data.ratings["timestamp"].isna().tolist() == [True] * 3
-    assert data.notes == ["Skipped 1 row with no rating.", "Took 3 times outside 1970-2099 as unknown."]
+    assert data.notes == [
+        "Skipped 1 row with no rating.",
+        "Took 3 times before 1970 or in the future as unknown.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -157,10 +180,10 @@ def test_every_way_of_saving_gives_the_same_table(
     frame = pd.DataFrame(rows, columns=["user", "item", "rating"])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(files, "BLOCK_CHARACTERS", size)
-        assert triples(read_ratings(path, constant_means_likes=False)) == rows
+        assert triples(read_ratings(path, earlier_scale=STARS)) == rows
     if size == 30:
         for source in (frame, write(frame.to_parquet(), "table.parquet")):
-            assert triples(read_ratings(source, constant_means_likes=False)) == rows
+            assert triples(read_ratings(source, earlier_scale=STARS)) == rows
 
 
 @given(st.lists(st.text("'=+-@\t\r\n a"), min_size=1))
