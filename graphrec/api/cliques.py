@@ -1,12 +1,13 @@
 """Clique communities of any graph. Nothing here needs a database."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from graphrec.api.checks import checked_whole
 from graphrec.api.frames import frame
 from graphrec.api.session import FilePath
 
@@ -33,7 +34,7 @@ def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[
 
 
 def edge_communities(
-    path: FilePath, k: int | Sequence[int] = 11, *, method: str = "percolation", engine: str = "fast"
+    path: FilePath, k: int | Iterable[int] = 11, *, method: str = "percolation", engine: str = "fast"
 ) -> pd.DataFrame:
     """The communities of a file with two ids a line or, for several k, the table of `Graph.sweep`."""
     from scipy.sparse import csr_array
@@ -44,9 +45,10 @@ def edge_communities(
     edges = read_edges(path)
     ends, ids = pd.factorize(pd.concat([edges["source"], edges["target"]]).astype("str"), sort=True)
     adjacency = csr_array((np.ones(len(edges), bool), tuple(ends.reshape(2, -1))), shape=(len(ids), len(ids)))
-    found = clique_sweep(adjacency, [k] if isinstance(k, int) else k, method=method, engine=engine)
+    ks = [checked_whole("k", size) for size in (k if isinstance(k, Iterable) else [k])]
+    found = clique_sweep(adjacency, ks, method=method, engine=engine)
     sweep = sweep_table(found)
-    if not isinstance(k, int):
+    if isinstance(k, Iterable):
         return sweep
     log.info(
         f"{sweep['communities'][0]:,} communities cover {sweep['coverage'][0]:.0%} of {len(ids):,} nodes."

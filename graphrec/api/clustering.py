@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Literal
 
 import pandas as pd
 
-from graphrec.api.checks import as_texts, check_choice
+from graphrec.api.checks import as_texts, check_choice, check_grouping_name, checked_whole
 from graphrec.api.communities import Communities
 from graphrec.errors import InputError
 
@@ -14,7 +15,6 @@ log = logging.getLogger("graphrec")
 Names = str | Iterable[str] | None
 Count = int | Literal["auto"]
 MAX_SEED = 2**32 - 1
-MAX_NAME = 200
 
 
 class Clustering(Communities):
@@ -39,8 +39,7 @@ class Clustering(Communities):
         check_choice("method", method, METHODS)
         on, names = _checked_settings(on, genres, tags, count, seed)
         name = f"{on}-{method}" if name is None else name
-        if not name.strip() or len(name) > MAX_NAME:
-            raise InputError(f"A grouping's name has 1 to {MAX_NAME} characters.")
+        check_grouping_name(name)
         with self._job_on_data() as job:
             job.run(
                 "clusters", name=name, method=method, on=on, names=names, count=count, seed=seed, asked=True
@@ -87,8 +86,8 @@ def _checked_settings(
     check_choice("on", on, KINDS)
     if others := named.keys() - {on}:
         raise InputError(f"The users are clustered on {on}, so {min(others)} cannot be chosen as well.")
-    if count != "auto" and (not isinstance(count, int) or count < 1):
+    if count != "auto" and (not isinstance(count, Integral) or count < 1):
         raise InputError(f"The count is a whole number from 1, or auto, not {count!r}.")
-    if not 0 <= seed <= MAX_SEED:
+    if not 0 <= checked_whole("A seed", seed) <= MAX_SEED:
         raise InputError(f"A seed is from 0 to {MAX_SEED}, not {seed}.")
     return on, named.get(on)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
-from graphrec.api.checks import Id, as_texts, check_choice
+from graphrec.api.checks import Id, as_texts, check_choice, check_grouping_name, checked_whole
 from graphrec.api.cliques import COMMUNITY_COLUMNS, sweep_table
 from graphrec.api.frames import frame
 from graphrec.api.session import Session, from_one_build
@@ -31,7 +31,8 @@ class Communities(Session):
         They replace the grouping of the same name, and become the one that `recommend` uses by default.
         "auto" takes the k from 3 to 14 whose communities recommend best on a validation split.
         """
-        self._prepare_cliques([2 if k == "auto" else k], on, method, engine)
+        check_grouping_name(name)
+        self._prepare_cliques([2 if k == "auto" else checked_whole("k", k)], on, method, engine)
         with self._job_on_data() as job:
             if k == "auto":
                 from graphrec.evaluation.clique_size import choose_k
@@ -42,11 +43,12 @@ class Communities(Session):
             return self.grouping()
 
     def sweep(
-        self, ks: Sequence[int], *, on: str = "ratings", method: str = "percolation", engine: str = "fast"
+        self, ks: Iterable[int], *, on: str = "ratings", method: str = "percolation", engine: str = "fast"
     ) -> pd.DataFrame:
         """For each k: the communities' count, and the share of users in any and in the largest."""
         from graphrec.jobs.communities import find_members
 
+        ks = [checked_whole("k", k) for k in ks]
         self._prepare_cliques(ks, on, method, engine)
         with self._job_on_data() as job:
             return sweep_table(find_members(job, ks, on, method, engine))

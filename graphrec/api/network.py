@@ -48,7 +48,7 @@ class Network(Groupings):
                     if of != "users":
                         raise
                     log.info("Only the users were measured. %s", error)
-        return self.centralities(of, grouping=name, n=n)
+        return self.centralities(of, grouping=None if of == "users" else name, n=n)
 
     def centralities(
         self, of: str = "users", *, grouping: str | None = None, user: Id | None = None, n: int | None = None
@@ -59,6 +59,10 @@ class Network(Groupings):
         (largest first), or the "pairs" of communities (most similar first).
         """
         _check_table(of, n)
+        if user is not None and of != "users":
+            raise InputError(f"A user goes with the centralities of users, not of {of}.")
+        if grouping is not None and of == "users":
+            raise InputError("The centralities of users are the same in every grouping, so name none.")
         options = {"grouping": grouping, "userId": None if user is None else checked_user(user)}
         if of == "users":
             self._serve(["similarity", "sna"])

@@ -40,6 +40,8 @@ class Querying(Network):
             query, given = named.text, _with_defaults(named, given)
             if named.name in QUERIES_ON_METRICS:
                 self._measure_if_missing(given.get("options"))
+        elif unused := [name for name in given if not re.search(rf"\$`?{re.escape(name)}(?!\w)", query)]:
+            raise InputError(f"The query does not use the parameter ${unused[0]}.")
         database = self._reader.database
         self._reader.refresh()
         if write and self._adopt:
@@ -64,6 +66,10 @@ def _with_defaults(query: Query, given: dict[str, Any]) -> dict[str, Any]:
         raise InputError(
             f'{query.name} has no parameter "{unknown[0]}". It takes: {", ".join(examples) or "none"}.'
         )
+    for name, value in given.items():
+        for key in value if isinstance(value, Mapping) else ():
+            if not re.search(rf"\.{re.escape(str(key))}\b", query.text):
+                raise InputError(f'{query.name} does not read "{key}" from {name}.')
     defaults: dict[str, Any] = {
         name: {} if isinstance(value, dict) else value if name == "n" else None
         for name, value in examples.items()

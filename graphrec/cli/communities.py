@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from graphrec.cli.base import pass_graph, shows_result
+from graphrec.cli.base import pass_graph, refuse_graph_options, shows_result
 from graphrec.cli.output import in_json_only
 
 if TYPE_CHECKING:
@@ -74,8 +74,11 @@ def communities(
             raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
         if k == "auto":
             raise click.UsageError("--k auto needs ratings, and --edges has none. Try a range such as 3-14.")
+        refuse_graph_options("--edges")
         return in_json_only(edge_communities(edges, k, **how), "members")
     if isinstance(k, range):
+        if name is not None:
+            raise click.UsageError("A range of k stores nothing, so it takes no --name.")
         return graph.sweep(k, on=on or "ratings", **how)
     return in_json_only(graph.communities(k, on=on or "ratings", name=name, **how), "members")
 

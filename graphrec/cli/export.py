@@ -41,6 +41,8 @@ def export(
       graphrec export similarity users.graphml
     """
     if file is None:
+        if overwrite:
+            raise click.UsageError("--overwrite goes with a FILE.")
         return graph.table(what, user=user, grouping=grouping)
     return graph.export(what, file, user=user, grouping=grouping, overwrite=overwrite)
 

@@ -37,6 +37,8 @@ def parse_pairs(context: click.Context, option: click.Parameter, texts: tuple[st
         key, equals, value = text.partition("=")
         if not key or not equals:
             raise click.BadParameter(f'write "{text}" as {option.metavar}.')
+        if key in pairs:
+            raise click.BadParameter(f'"{key}" was given twice.')
         pairs[key] = value
     return pairs
 

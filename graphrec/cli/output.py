@@ -59,15 +59,17 @@ def _show_json(columns: list[str], rows: Iterable[list[Any]]) -> None:
 
 
 def _show_csv(columns: list[str], rows: Iterable[list[Any]]) -> None:
+    # A file or a pipe gets the text as it is, so that ids read back the same.
+    on_terminal = sys.stdout.isatty()
+
+    def cell(value: Any) -> Any:
+        if value is None or isinstance(value, int | float):
+            return value
+        return escape_cell(printable(_text(value)) if on_terminal else _text(value))
+
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(escape_cell, columns))
-    writer.writerows(
-        [
-            value if value is None or isinstance(value, int | float) else escape_cell(_text(value))
-            for value in row
-        ]
-        for row in rows
-    )
+    writer.writerow(map(cell, columns))
+    writer.writerows(map(cell, row) for row in rows)
 
 
 def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
@@ -108,7 +110,9 @@ def _text(value: Any) -> str:
 
 def _json(value: Any) -> str:
     try:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
     except ValueError:
         # JSON has no infinity or NaN.
         return _json(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))
+    # JSON itself escapes only the controls below 32, and terminals obey those from 127 too.
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -47,6 +47,8 @@ def query(graph: Graph, query: str | None, parameters: dict[str, str], write: bo
       graphrec query "MATCH (m:Movie) RETURN m.title ORDER BY m.popularity DESC LIMIT 5"
     """
     if query is None:
+        if parameters or write:
+            raise click.UsageError("--param and --write go with a query.")
         return graph.queries()
     return graph.query(query, {name: _value(name, text) for name, text in parameters.items()}, write=write)
 

@@ -87,7 +87,8 @@ def recommend(
     if not everyone:
         return graph.recommend(**options)
     for name in ("user", "like", "dislike", "age", "gender", "occupation", "watchlist", "grouped"):
-        if options.pop(name):
+        value = options.pop(name)
+        if value not in (None, ()) and value is not False:
             raise click.UsageError(f"--all is for every user, so it does not go with --{name}.")
     return graph.recommend_all(**options)
 

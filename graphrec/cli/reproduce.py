@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graphrec.cli.base import graph_options, shows_result
+from graphrec.cli.base import refuse_graph_options, scheduler_option, shows_result
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--runs", type=int, help="k-clique: how many draws of test users. [default: 10]")
 @shows_result
-@graph_options
+@scheduler_option
 def reproduce(paper: str, data: tuple[str, ...], out: str | None, seed: int, runs: int | None) -> DataFrame:
     """Run a paper's experiment, and show its figures beside ours. No database is used.
 
@@ -38,6 +38,7 @@ def reproduce(paper: str, data: tuple[str, ...], out: str | None, seed: int, run
     """
     from graphrec import api
 
+    refuse_graph_options("reproduce")
     return api.reproduce(paper, data, out=out or f"reproduced/{paper}", seed=seed, runs=runs)
 
 

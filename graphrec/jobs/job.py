@@ -1,5 +1,6 @@
 """The write side of a graph: one job at a time exports, computes and writes back."""
 
+import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -79,6 +80,8 @@ class Job:
         self.reader.refresh()
 
     def run(self, kind: str, /, **parameters: Any) -> None:
+        # They are stored with the part as JSON, which knows none of numpy's numbers.
+        parameters = json.loads(json.dumps(parameters, default=lambda value: value.tolist()))
         # Imported by name, so that a job loads only the libraries that it uses.
         import_module(f"graphrec.jobs.{KINDS[KINDS.index(kind)]}").build(self, **parameters)
 

@@ -1,9 +1,11 @@
 """Runs a user's own Cypher."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from neo4j import exceptions
+from neo4j.graph import Node, Path, Relationship
 
 from graphrec.errors import InputError, RefusedError
 from graphrec.store.database import Database, Row
@@ -16,7 +18,8 @@ def run_cypher(
     with database.session(write=write) as session:
         try:
             result = session.run(text, dict(parameters))
-            return list(result.keys()), result.data(), result.consume().counters.contains_updates
+            rows = [_plain(dict(record.items())) for record in result]
+            return list(result.keys()), rows, result.consume().counters.contains_updates
         except exceptions.AuthError:
             raise
         except exceptions.ClientError as error:
@@ -27,6 +30,18 @@ def run_cypher(
             raise InputError(f"The query failed: {error.message}") from error
         except (OverflowError, TypeError, ValueError) as error:
             raise InputError(f"A parameter cannot be sent to Neo4j: {error}") from error
+
+
+def _plain(value: Any) -> Any:
+    """A node is its properties, a relationship those and its `type`, and a path both in turn."""
+    if isinstance(value, Relationship):
+        return {"type": value.type, **value}
+    if isinstance(value, Path):
+        steps = zip(value.relationships, value.nodes[1:], strict=True)
+        return _plain([value.start_node, *chain.from_iterable(steps)])
+    if isinstance(value, Node | dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 def mark_everything_changed(database: Database) -> None:

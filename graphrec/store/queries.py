@@ -1,5 +1,6 @@
 """The shipped Cypher files."""
 
+import ast
 import json
 import re
 from dataclasses import dataclass
@@ -7,11 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from graphrec.errors import NotFoundError
+from graphrec.errors import InputError, NotFoundError
 
 _PACKAGE = Path(__file__).parents[1]
 # In a wheel the queries are inside the package; in a checkout they are beside it.
 FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+_STRING_OR_KEY = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(\w+)(?=\s*:)""")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,18 @@ class Query:
     @property
     def examples(self) -> dict[str, Any]:
         line = re.search(r"^// :param (.+)$", self.text, re.MULTILINE)
-        return json.loads(re.sub(r"(\w+):", r'"\1":', line[1]).replace("'", '"')) if line else {}
+        try:
+            return json.loads(_STRING_OR_KEY.sub(_as_json, line[1])) if line else {}
+        except (ValueError, SyntaxError):
+            raise InputError(
+                f"{self.name}.cypher: write its :param line as a map of plain values, such as "
+                "{userId: '196', n: 10}."
+            ) from None
+
+
+def _as_json(found: re.Match[str]) -> str:
+    # Cypher's strings are quoted and escaped as Python's are.
+    return json.dumps(found[2] or ast.literal_eval(found[1]))
 
 
 @cache

@@ -26,7 +26,7 @@ def limits(**most):
 
 def errors_under(limit, home, *lines):
     """The message of each command line, all of which must fail."""
-    words = json.dumps([["--home", home, *line] for line in lines], default=str)
+    words = json.dumps([["--home", home, *line] if home else line for line in lines], default=str)
     finished = subprocess.run(
         [sys.executable, "-c", _RUN_EACH, words],
         preexec_fn=limit,

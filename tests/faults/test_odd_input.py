@@ -126,7 +126,7 @@ def test_too_many_cliques_are_refused_in_little_memory_and_time(tmp_path):
     # Twenty triples, joined to all but their own, have 3 ** 20 maximal cliques.
     write_csv(tmp_path / "edges.csv", *((a, b) for a, b in combinations(range(60), 2) if a // 3 != b // 3))
     line = ["communities", "--k", "5", "--method", "cliques", "--edges", tmp_path / "edges.csv"]
-    assert "too many cliques" in errors_under(CAPPED, tmp_path, line)[0]
+    assert "too many cliques" in errors_under(CAPPED, None, line)[0]
 
 
 def test_an_archive_writes_nothing(graph, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from graphrec import k_clique_communities
+from graphrec.errors import InputError
 from tests.servers import run
 from tests.town import USERS, taste_of
 
@@ -102,11 +103,22 @@ def test_too_large_a_k_finds_nothing_and_lists_stay_full(town):
     assert len(town.recommend("1", method="community")) == 10
 
 
+def test_numpy_numbers_serve_as_parameters(town):
+    town.build_similarity(raw=np.False_, neighbours=np.int64(20), threshold=np.float32(0.25))
+    assert town.communities(np.int64(7)).equals(town.communities(7))
+    assert town.sweep(np.arange(6, 8))["k"].tolist() == [6, 7]
+    assert len(town.clusters(count=np.int32(3), seed=np.int64(1))) == 3
+    with pytest.raises(InputError, match="whole number"):
+        town.communities(7.5)
+
+
 def test_an_edge_list_needs_no_database(tmp_path):
     karate = nx.relabel_nodes(nx.karate_club_graph(), str)
     nx.write_edgelist(karate, tmp_path / "edges.txt", data=False)
     result = run(
-        "communities --k 3 --format csv --home", tmp_path / "home", "--edges", tmp_path / "edges.txt"
+        "communities --k 3 --format csv --edges",
+        tmp_path / "edges.txt",
+        env={"GRAPHREC_HOME": f"{tmp_path}/home"},
     )
     assert [line.rsplit(",", 1)[1] for line in result.stdout.splitlines()] == ["size", "25", "6", "3"]
     assert not (tmp_path / "home").exists()

@@ -26,7 +26,9 @@ def test_given_files_need_no_database(tmp_path):
     (tmp_path / "train.csv").write_text("user,item,rating\nann,a,5\nann,b,4\nbo,a,5\nbo,c,1\ncy,d,2\n")
     (tmp_path / "test.csv").write_text("user,item,rating\nbo,b,4\ncy,b,4\n")
     files = "--train", tmp_path / "train.csv", "--test", tmp_path / "test.csv"
-    result = run("evaluate --method popular -n 1 --format csv --home", tmp_path / "home", *files)
+    result = run(
+        "evaluate --method popular -n 1 --format csv", *files, env={"GRAPHREC_HOME": f"{tmp_path}/home"}
+    )
     # bo is offered b, which is right; cy is offered a, which is not.
     assert "popular,precision,0.5," in result.stdout
     assert not (tmp_path / "home").exists()

@@ -1,7 +1,7 @@
 import pytest
 
 from graphrec.errors import InputError
-from graphrec.store.queries import shipped_queries
+from graphrec.store.queries import Query, shipped_queries
 from tests.town import USERS
 
 
@@ -33,6 +33,9 @@ def test_an_id_parameter_is_text_and_others_are_json(town):
     [
         ("recommend_items", {}, "needs userId"),
         ("recommend_items", {"user": "1"}, 'no parameter "user"'),
+        ("history", {"userId": "1", "n": 3}, 'no parameter "n"'),
+        ("communities", {"options": {"goruping": "x"}}, 'does not read "goruping"'),
+        ("RETURN $name", {"name": 1, "n": 2}, "does not use the parameter"),
         ("MATCH (n RETURN n", {}, "Invalid input"),
         ("RETURN $big", {"big": 2**80}, "cannot be sent"),
     ],
@@ -40,6 +43,23 @@ def test_an_id_parameter_is_text_and_others_are_json(town):
 def test_mistakes_are_explained(town, query, parameters, message):
     with pytest.raises(InputError, match=message):
         town.query(query, parameters)
+
+
+def test_relationships_keep_their_properties(town):
+    (row,) = town.rows(
+        "query", "MATCH p = ()-[r:RATED]->() RETURN r, r.rating AS stars, {in: [p]} AS deep LIMIT 1"
+    )
+    assert (row["r"]["type"], row["r"]["rating"]) == ("RATED", row["stars"])
+    user, rated, movie = row["deep"]["in"][0]
+    assert "userId" in user and rated == row["r"] and "title" in movie
+
+
+def test_strings_in_a_param_line_may_hold_anything():
+    line = r"""// :param {a: 'Alien: Covenant', b: "Ocean's", c: ['It\'s "x": 1'], d: {e: null}}"""
+    expected = {"a": "Alien: Covenant", "b": "Ocean's", "c": ['It\'s "x": 1'], "d": {"e": None}}
+    assert Query("mine", line).examples == expected
+    with pytest.raises(InputError, match=r"mine\.cypher"):
+        _ = Query("mine", "// :param a => 1").examples
 
 
 def test_the_files_agree_on_example_values():
