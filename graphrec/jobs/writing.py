@@ -3,14 +3,14 @@
 import gzip
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from graphrec.errors import InputError
+from graphrec.files import whole_file
 from graphrec_loader.cells import escape_cells
 
 ENDINGS = (".csv", ".csv.gz", ".parquet", ".graphml")
@@ -31,12 +31,16 @@ def checked_target(path: Path, overwrite: bool) -> str:
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> int:
     """Returns the number of rows. Text that a spreadsheet would run is escaped, as the readers expect."""
-    rows, opener = 0, gzip.open if path.suffix.lower() == ".gz" else open
-    with _whole(path) as draft, opener(draft, "wt", encoding="utf-8", newline="") as file:
+    rows, is_packed = 0, path.suffix.lower() == ".gz"
+    with (
+        whole_file(path) as draft,
+        gzip.GzipFile(path.name, "wb", fileobj=draft) if is_packed else nullcontext(draft) as file,
+    ):
         for number, part in enumerate(parts):
             texts = {name: escape_cells(part[name]) for name in part.select_dtypes(exclude="number")}
             # With this line ending, a cell that holds either of its characters is quoted.
-            part.assign(**texts).to_csv(file, index=False, header=number == 0, lineterminator="\r\n")
+            text = part.assign(**texts).to_csv(index=False, header=number == 0, lineterminator="\r\n")
+            file.write(text.encode())
             rows += len(part)
     return rows
 
@@ -48,7 +52,7 @@ def write_parquet(parts: Iterable[pd.DataFrame], path: Path) -> int:
     tables = (pa.Table.from_pandas(part, preserve_index=False) for part in parts)
     first = next(tables)
     rows = len(first)
-    with _whole(path) as draft, pq.ParquetWriter(draft, first.schema) as writer:
+    with whole_file(path) as draft, pq.ParquetWriter(draft, first.schema) as writer:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)
@@ -63,7 +67,7 @@ def write_graphml(nodes: pd.DataFrame, edges: pd.DataFrame, path: Path) -> int:
     graph = nx.DiGraph()
     graph.add_nodes_from(_with_attributes(nodes, 1))
     graph.add_edges_from(_with_attributes(edges, 2))
-    with _whole(path) as draft:
+    with whole_file(path) as draft:
         nx.write_graphml(graph, draft)
     return graph.number_of_edges()
 
@@ -76,11 +80,3 @@ def _with_attributes(table: pd.DataFrame, ids: int) -> Iterator[tuple[Any, ...]]
             *row[:ids],
             {name: value for name, value in zip(names, row[ids:], strict=True) if value is not None},
         )
-
-
-@contextmanager
-def _whole(path: Path) -> Iterator[Path]:
-    with TemporaryDirectory(dir=path.parent, prefix=".graphrec-") as folder:
-        draft = Path(folder, path.name)
-        yield draft
-        draft.replace(path)

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from graphrec.errors import InputError, LimitError, RefusedError
+from graphrec.files import whole_file
 from graphrec.store.backup_values import decode, encode
 from graphrec.store.state import FORMAT_VERSION, require_known_format
 
@@ -78,28 +78,21 @@ class Backup:
 
 def write_backup(path: Path, header: Header, tables: Iterable[Table]) -> dict[str, int]:
     """Write a file that only its owner can read, whole or not at all. Returns the counts."""
-    partial = path.with_name(f".{path.name}.graphrec-part")
     counts = {"nodes": 0, "edges": 0}
     try:
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600, exist_ok=False)
-        with partial.open("wb") as file:
-            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed:
-                metadata = header.metadata and {name: encode(v) for name, v in header.metadata.items()}
-                first = {"graphrecBackup": FORMAT_VERSION, "metadata": metadata, "schema": header.schema}
-                packed.write(_line(first))
-                for table in tables:
-                    packed.writelines(_table_lines(table))
-                    counts[table.kind] += len(table)
-                packed.write(_line({"end": counts}))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        with (
+            whole_file(path, private=True) as file,
+            gzip.GzipFile("", "wb", compresslevel=1, fileobj=file) as packed,
+        ):
+            metadata = header.metadata and {name: encode(v) for name, v in header.metadata.items()}
+            first = {"graphrecBackup": FORMAT_VERSION, "metadata": metadata, "schema": header.schema}
+            packed.write(_line(first))
+            for table in tables:
+                packed.writelines(_table_lines(table))
+                counts[table.kind] += len(table)
+            packed.write(_line({"end": counts}))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. No backup was made.") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
     return counts
 
 
