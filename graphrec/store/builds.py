@@ -56,12 +56,12 @@ class Build:
     def nodes(self, label: str, rows: Sequence[Mapping[str, Any]]) -> Nodes:
         self._announce(label, DERIVED_NODES)
         created = self._database.write_rows(
-            f"""UNWIND $rows AS row CREATE (node:{label} {{graphrecBuild: $build}}) SET node += row
-            RETURN elementId(node) AS id""",
-            rows,
+            f"""UNWIND $rows AS row CREATE (node:{label} {{graphrecBuild: $build}}) SET node += row.properties
+            RETURN row.place AS place, elementId(node) AS id""",
+            [{"place": place, "properties": row} for place, row in enumerate(rows)],
             build=self.number,
         )
-        return Nodes.elements(label, [row["id"] for row in created])
+        return Nodes.elements(label, [row["id"] for row in sorted(created, key=lambda row: row["place"])])
 
     def edges(
         self,

@@ -40,6 +40,15 @@ class Nodes:
     def elements(cls, label: str, ids: Sequence[str]) -> Self:
         return cls(label, "(node) WHERE elementId(node) = id", np.asarray(ids, dtype=object))
 
+    def listed(self, parameter: str) -> str:
+        """Cypher for a list that has, at each place of a parameter's ids, that node or null."""
+        # Cypher does not promise to keep the order of an UNWIND, so each row carries its place.
+        return f"""COLLECT {{
+          UNWIND range(0, size({parameter}) - 1) AS place WITH place, {parameter}[place] AS id
+          OPTIONAL MATCH {self.pattern}
+          WITH place, head(collect(node)) AS found RETURN found ORDER BY place
+        }}"""
+
 
 def create_edges(
     transaction: Transaction,
@@ -61,8 +70,7 @@ def create_edges(
     properties = [f"{name}: $constants.{name}" for name in constants or {}]
     properties += [f"{name}: $values.{name}[i]" for name in values]
     transaction.run(
-        f"""WITH COLLECT {{ UNWIND $sources AS id OPTIONAL MATCH {sources.pattern} RETURN node }} AS sources,
-                 COLLECT {{ UNWIND $targets AS id OPTIONAL MATCH {targets.pattern} RETURN node }} AS targets
+        f"""WITH {sources.listed("$sources")} AS sources, {targets.listed("$targets")} AS targets
         UNWIND range(0, size($from) - 1) AS i
         WITH i, sources[$from[i]] AS source, targets[$to[i]] AS target
         WHERE source IS NOT NULL AND target IS NOT NULL

@@ -19,8 +19,10 @@ def user_ids(database: Database) -> list[str]:
 
 def community_nodes(database: Database, part: Part) -> Nodes:
     ids = database.value(
-        """MATCH (community:Community {graphrecBuild: $build}) WITH community ORDER BY community.community
-        RETURN collect(elementId(community))""",
+        """RETURN COLLECT {
+          MATCH (community:Community {graphrecBuild: $build})
+          RETURN elementId(community) ORDER BY community.community
+        }""",
         build=part.build,
     )
     return Nodes.elements("Community", ids)
@@ -52,10 +54,11 @@ def card_rows(database: Database, part: Part, numbers: Sequence[int] | None) -> 
         }
         RETURN properties(community) AS own, ages, genders, occupations, central, COLLECT {
           UNWIND range(0, size(community.movieIds) - 1) AS place
-          WITH community.movieIds[place] AS movieId, community.movieShares[place] AS share
+          WITH place, community.movieIds[place] AS movieId, community.movieShares[place] AS share
           MATCH (movie:Movie {movieId: movieId})
           RETURN {movieId: movieId, title: coalesce(toStringOrNull(movie.title), 'Movie ' + movieId),
                   year: toIntegerOrNull(movie.year), share: share}
+          ORDER BY place
         } AS favourites
         ORDER BY community.community""",
         build=part.build,
