@@ -29,9 +29,11 @@ class Administration(Session):
         """Stop the local server. Returns whether it was running."""
         if self._remote:
             raise RefusedError(
-                "NEO4J_URI is set, and graphrec stops only its own server. Unset it to stop that."
+                "NEO4J_URI is set, and graphrec stops only its own server. Unset it, or give --home."
             )
         self.close()
+        # A restore that was killed may have left the server on which it prepared its graph.
+        local.stop(self._home.staging, at_once=True)
         return local.stop(self._home)
 
     def environment(self) -> dict[str, str]:
@@ -64,6 +66,8 @@ class Administration(Session):
             facts["data"] = "someone else's; see --adopt" if is_foreign(database) else _describe_data(state)
             facts |= {name: count for name, count in count_contents(database).items() if name != "nodes"}
             facts |= {name: _describe_part(state, name) for name in state.parts}
+        elif local.runs_from_former_folder(self._home):
+            facts["server"] = "running, but its home was moved; the next command restarts it"
         else:
             facts["server"] = "stopped"
         return frame([{"item": item, "value": value} for item, value in facts.items()], ["item", "value"])

@@ -10,15 +10,17 @@ from typing import Any, Self, TypeVar, cast
 
 from filelock import FileLock
 
-from graphrec.errors import NotReadyError, ServerError
+from graphrec.errors import InputError, NotReadyError, ServerError
 from graphrec.jobs.job import KINDS, Job, exclusive
 from graphrec.jobs.reader import Reader, empty_graph_error
 from graphrec.server.home import Home
 from graphrec.server.local import Running, find_running
+from graphrec.store.backup import read_metadata
 from graphrec.store.database import Address, Database, Result
 from graphrec.store.guide import guide_html, guide_parameters
 from graphrec.store.lock import noting_a_wait
 from graphrec.store.ownership import is_foreign
+from graphrec.store.restore import known_erasures, origin_of
 
 log = logging.getLogger("graphrec")
 FilePath = str | os.PathLike[str]
@@ -37,10 +39,16 @@ class Session:
         database: str | None = None,
         adopt: bool = False,
     ) -> None:
+        if home is not None and uri:
+            raise InputError("Give either a home or a uri, not both: each names a graph.")
+        if not uri and (username, password, database) != ("neo4j", "", None):
+            raise InputError("A username, password or database needs the uri that it belongs to.")
+        if home == "":
+            raise InputError("The name of the home folder is empty.")
         self._home = Home.at(home)
-        self._remote = (
-            Address(uri, username, password, database) if uri else Address.from_environment(os.environ)
-        )
+        self._remote = Address(uri, username, password, database) if uri else None
+        if home is None and not uri:
+            self._remote = Address.from_environment(os.environ)
         self._adopt = adopt
         self._open_reader: Reader | None = None
         self._connecting = threading.Lock()
@@ -64,6 +72,14 @@ class Session:
             if self._open_reader is None:
                 self._open_reader = Reader(Database(self._address()))
             return self._open_reader
+
+    @property
+    def _location(self) -> str:
+        """Which graph this is, for a message."""
+        if not self._remote:
+            return f"the graph in {self._home.path}"
+        name = f' "{self._remote.database}"' if self._remote.database else ""
+        return f"the database{name} at {self._remote.shown}"
 
     def _address(self) -> Address:
         if self._remote:
@@ -99,6 +115,14 @@ class Session:
             yield
         finally:
             lock.release()
+
+    def _keep_erasures(self) -> None:
+        """Note a local graph's erasures in its home, for when one of its backups is restored there."""
+        if self._remote:
+            return
+        database = self._reader.database
+        if (metadata := read_metadata(database)) and (erasures := known_erasures(database)):
+            self._home.keep_erasures(origin_of(metadata), erasures)
 
     def _job_on_data(self) -> AbstractContextManager[Job]:
         """A job that makes no sense on an empty database, and so must not claim one."""

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import shlex
+import stat
+import sys
+from io import UnsupportedOperation
 from typing import TYPE_CHECKING
 
 import click
@@ -67,13 +71,15 @@ def stop(graph: Graph) -> None:
 @db.command()
 @pass_graph
 def env(graph: Graph) -> None:
-    """Print the address and login, for other programs.
+    """Print the address and login, for other programs. A file that they go to is made private.
 
     \b
     Example:
       graphrec db env > .env
     """
-    for name, value in graph.environment().items():
+    variables = graph.environment()
+    _make_output_private()
+    for name, value in variables.items():
         click.echo(f"{name}={shlex.quote(value)}")
 
 
@@ -108,6 +114,19 @@ def restore(graph: Graph, file: str, yes: bool) -> DataFrame:
 
 
 @db.command()
+@pass_graph
+def purge(graph: Graph) -> None:
+    """Rewrite the local graph's files, so that nothing deleted stays in them. Neo4j restarts.
+
+    \b
+    Example:
+      graphrec db purge
+    """
+    graph.purge()
+    click.echo("What was deleted is gone from Neo4j's files. Earlier backups still hold it.", err=True)
+
+
+@db.command()
 @_yes_option
 @pass_graph
 def reset(graph: Graph, yes: bool) -> None:
@@ -123,6 +142,16 @@ def reset(graph: Graph, yes: bool) -> None:
         return
     _confirm(loss, yes)
     graph.reset()
+
+
+def _make_output_private() -> None:
+    """The shell creates the file behind `> FILE`, and usually lets everyone read it."""
+    try:
+        output = sys.stdout.fileno()
+    except UnsupportedOperation:
+        return
+    if stat.S_ISREG(os.fstat(output).st_mode) and sys.platform != "win32":
+        os.fchmod(output, 0o600)
 
 
 def _confirm(loss: str, yes: bool) -> bool:

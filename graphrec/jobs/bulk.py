@@ -1,13 +1,12 @@
 """Loads millions of ratings into an empty local graph with Neo4j's offline importer."""
 
 import logging
-import shutil
 
 from graphrec.jobs.job import Job
 from graphrec.server.home import Home
 from graphrec.server.jars import PINNED
 from graphrec.server.java import run_admin_tool
-from graphrec.server.swap import staging_home
+from graphrec.server.swap import discard_staging, staging_home
 from graphrec.store.import_files import fits_importer, write_import_files
 from graphrec.store.lookups import holds_data
 from graphrec_loader.dataset import Dataset
@@ -33,7 +32,7 @@ def stage_ratings(job: Job, home: Home, dataset: Dataset) -> Home | None:
         if not holds_data(job.database):
             return staging
     except BaseException:
-        shutil.rmtree(staging.path, ignore_errors=True)
+        discard_staging(home)
         raise
-    shutil.rmtree(staging.path)
+    discard_staging(home)
     return None

@@ -1,18 +1,24 @@
 """The folder that holds one graph, its server's settings and its password."""
 
+import hashlib
 import json
 import os
+import shutil
 import socket
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import platformdirs
 
 from graphrec.errors import ServerError
+from graphrec.files import whole_file
 
 LOOPBACK = "127.0.0.1"
+FEWEST_FREE_BYTES = 16 << 20
+"""With less room than one transaction log takes, a disk counts as full."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +68,19 @@ class Home:
     def console_log(self) -> Path:
         return self.neo4j / "logs" / "console.log"
 
+    @property
+    def staging(self) -> "Home":
+        """A home on the same disk, in which a replacement for this one's graph is prepared."""
+        return Home(self.neo4j / "staging")
+
+    def has_full_disk(self) -> bool:
+        return self.neo4j.exists() and shutil.disk_usage(self.neo4j).free < FEWEST_FREE_BYTES
+
     def create(self) -> None:
         try:
             # Neo4j writes its own files world-readable, so the folder is what keeps them private.
             self.neo4j.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.neo4j.chmod(0o700)
             for name in ("conf", "logs"):
                 (self.neo4j / name).mkdir(exist_ok=True)
         except OSError as error:
@@ -80,16 +95,26 @@ class Home:
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
+    def kept_erasures(self, origin: str) -> list[Any]:
+        """The erasures of a graph that this home has held, which outlast its reset or its ruin."""
+        path = self._erasures_file(origin)
+        return json.loads(path.read_bytes()) if path.exists() else []
+
+    def keep_erasures(self, origin: str, erasures: Sequence[Any]) -> None:
+        latest = {mark["idHash"]: mark for mark in [*self.kept_erasures(origin), *erasures]}
+        write_private(self._erasures_file(origin), json.dumps(list(latest.values())))
+
+    def _erasures_file(self, origin: str) -> Path:
+        # The origin may come from a backup file, so it is not trusted as a name.
+        return self.neo4j / f"erasures-{hashlib.sha256(origin.encode()).hexdigest()[:16]}.json"
+
     def record_start(self, started: Started) -> None:
         write_private(self.neo4j / "server.json", json.dumps(asdict(started)))
 
 
 def write_private(path: Path, text: str) -> None:
-    """Write a file that only its owner can read, whole or not at all."""
-    partial = path.with_suffix(".part")
-    partial.touch(mode=0o600)
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with whole_file(path, private=True) as file:
+        file.write(text.encode())
 
 
 def _listen(port: int) -> socket.socket:

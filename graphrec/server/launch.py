@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import shutil
 import subprocess
 import time
 import zipfile
@@ -16,7 +15,7 @@ from graphrec.server.jars import PINNED, Release, discard_damaged_jars, fetch_ja
 from graphrec.server.java import cause_in, java_command, java_environment, run_admin_tool
 from graphrec.server.local import Running, find_running, home_argument, stop
 from graphrec.server.settings import server_settings
-from graphrec.server.swap import finish_swap
+from graphrec.server.swap import drop_accounts, finish_swap
 
 log = logging.getLogger("graphrec")
 START_SECONDS = 600
@@ -58,9 +57,7 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
 
 
 def _set_password(home: Home, release: Release) -> None:
-    # Accounts live in the system database. Dropping it lets a lost password be replaced, and keeps the graph.
-    for folder in ("databases", "transactions"):
-        shutil.rmtree(home.neo4j / "data" / folder / "system", ignore_errors=True)
+    drop_accounts(home)
     pending = home.password_file.with_suffix(".new")
     write_private(pending, secrets.token_hex(16))
     # Given as a file, the password stays out of the process list.
@@ -93,9 +90,16 @@ def _wait_until_ready(home: Home, process: subprocess.Popen[bytes]) -> None:
             return
         if ended or time.monotonic() > deadline:
             process.kill()
-            raise ServerError(
-                f"Neo4j did not start: {cause_in(output)}\nIts logs are in {home.console_log.parent}. "
-                "If the disk is full, make room. If the graph's files are damaged, "
-                "`graphrec db restore FILE` or `graphrec db reset` replaces them."
-            )
+            raise ServerError(f"Neo4j did not start: {cause_in(output)}\n{_advice(home, output)}")
         time.sleep(0.05)
+
+
+def _advice(home: Home, output: str) -> str:
+    logs = f"Its logs are in {home.console_log.parent}."
+    if home.has_full_disk():
+        return f"The disk that holds {home.path} is full. Make room, and run this again."
+    if "Starting..." not in output:
+        return f"It ended before it opened the graph, so the graph is not at fault. {logs}"
+    return (
+        f"{logs} If they show that the graph's files are damaged, `graphrec db restore FILE` replaces them."
+    )

@@ -1,5 +1,7 @@
 """Finds and stops the server of one home. Starting it is in `launch`, which is slower to import."""
 
+import logging
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +11,10 @@ import psutil
 from graphrec.errors import ServerError
 from graphrec.server.home import LOOPBACK, Home, Ports
 
+log = logging.getLogger("graphrec")
 STOP_SECONDS = 120
+STOP_SECONDS_ON_A_FULL_DISK = 5
+_HOME_OPTION = "--home-dir="
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Running:
 
 def home_argument(home: Home) -> str:
     """The argument by which a process is known to be this home's server. A pid alone may be reused."""
-    return f"--home-dir={home.neo4j}"
+    return f"{_HOME_OPTION}{home.neo4j}"
 
 
 def tool_argument(home: Home) -> str:
@@ -47,35 +52,76 @@ def find_running(home: Home) -> Running | None:
         return None
 
 
-def stop(home: Home) -> bool:
-    """Stop the home's server, even one whose start was interrupted. Returns whether there was one."""
+def runs_from_former_folder(home: Home) -> bool:
+    """Whether the home was moved or renamed under its server, which then has to be restarted."""
+    started = home.last_start()
+    return started is not None and _was_moved(started.pid, home)
+
+
+def stop(home: Home, *, at_once: bool = False) -> bool:
+    """Stop the home's server, even one whose start was interrupted. Returns whether there was one.
+
+    A server that is killed loses nothing: the next start recovers from the transaction log.
+    """
     marks, processes = {home_argument(home), tool_argument(home)}, []
     for pid in psutil.pids():
         with suppress(psutil.NoSuchProcess):
             # Made first, so that psutil refuses the signal if the pid has been reused since.
             process = psutil.Process(pid)
-            if marks.intersection(_arguments(pid)):
-                # On Windows this kills at once, and the next start recovers from the transaction log.
-                process.terminate()
+            # In an orderly stop, a server that was moved would write to its former folder.
+            if (was_moved := _was_moved(pid, home)) or marks.intersection(_arguments(pid)):
+                (process.kill if at_once or was_moved else process.terminate)()
                 processes.append(process)
     for process in processes:
+        _kill_if_stuck(process, home)
         wait_for_exit(process)
     return bool(processes)
 
 
 def wait_for_exit(process: psutil.Process) -> None:
-    for _ in range(STOP_SECONDS * 10):
+    if not _ends_within(process, STOP_SECONDS):
+        raise ServerError(f"Neo4j (process {process.pid}) has not stopped after {STOP_SECONDS} s.")
+
+
+def _kill_if_stuck(process: psutil.Process, home: Home) -> None:
+    # Neo4j writes its cache out before it stops, and on a full disk keeps trying for ever.
+    if _ends_within(process, STOP_SECONDS_ON_A_FULL_DISK):
+        return
+    if home.has_full_disk():
+        cause = f"The disk that holds {home.path} is full. Make room before the next start."
+    elif _ends_within(process, STOP_SECONDS):
+        return
+    else:
+        cause = f"Is the disk that holds {home.path} full, or failing?"
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
+    log.warning("Neo4j could not stop by itself and was killed. What it had saved is kept. %s", cause)
+
+
+def _ends_within(process: psutil.Process, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
         try:
             # In a container nothing may reap the process, so a zombie counts as gone.
-            if process.status() == psutil.STATUS_ZOMBIE:
-                return
-            process.wait(0.1)
-            return
+            if process.status() != psutil.STATUS_ZOMBIE:
+                process.wait(0.1)
+            return True
         except psutil.TimeoutExpired:
             continue
         except psutil.NoSuchProcess:
-            return
-    raise ServerError(f"Neo4j (process {process.pid}) has not stopped after {STOP_SECONDS} s.")
+            return True
+    return False
+
+
+def _was_moved(pid: int, home: Home) -> bool:
+    """A server works in its home, and a working folder follows a move, while the arguments do not."""
+    arguments = _arguments(pid)
+    if home_argument(home) in arguments or not any(word.startswith(_HOME_OPTION) for word in arguments):
+        return False
+    try:
+        return home.neo4j.samefile(psutil.Process(pid).cwd())
+    except (psutil.Error, OSError):
+        return False
 
 
 def _arguments(pid: int) -> list[str]:

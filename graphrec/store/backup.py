@@ -17,7 +17,11 @@ Piece = tuple[list[str], list[list[int]], dict[str, list[Any]]]
 
 
 def read_header(database: Database) -> Header:
-    return Header(database.value("MATCH (graph:Graphrec) RETURN properties(graph)"), read_schema(database))
+    return Header(read_metadata(database), read_schema(database))
+
+
+def read_metadata(database: Database) -> dict[str, Any] | None:
+    return database.value("MATCH (graph:Graphrec) RETURN properties(graph)")
 
 
 def read_schema(database: Database) -> dict[str, str]:
@@ -42,12 +46,16 @@ def read_tables(database: Database) -> Iterator[Table]:
                 raise _changed()
             yield table
             bar.update(len(table))
-    if count_elements(database) != before:
+    require_unchanged(database, before)
+
+
+def require_unchanged(database: Database, counts: tuple[int, int]) -> None:
+    if count_elements(database) != counts:
         raise _changed()
 
 
 def _changed() -> RefusedError:
-    return RefusedError("Another program changed the graph meanwhile, so no backup was made. Try again.")
+    return RefusedError("Another program changed the graph meanwhile, so no copy was made. Try again.")
 
 
 def _nodes(database: Database) -> Iterator[Piece]:
@@ -62,11 +70,11 @@ def _edges(database: Database) -> Iterator[Piece]:
     records = database.stream(
         """MATCH (source)
         CALL (source) {
-          MATCH (source)-[edge]->(target)
-          RETURN type(edge) AS type, keys(edge) AS names,
-                 collect(id(target)) AS targets, collect(edge) AS edges
+          MATCH (source)-[edge]->()
+          RETURN type(edge) AS type, keys(edge) AS names, collect(edge) AS edges
         }
-        RETURN type, id(source), targets, names, [name IN names | [edge IN edges | edge[name]]]"""
+        RETURN type, id(source), [edge IN edges | id(endNode(edge))],
+               names, [name IN names | [edge IN edges | edge[name]]]"""
     )
     for kind, source, targets, names, columns in records:
         yield [kind], [[source] * len(targets), targets], dict(zip(names, columns, strict=True))

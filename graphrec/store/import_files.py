@@ -34,7 +34,7 @@ def write_import_files(dataset: Dataset, folder: Path) -> list[str]:
         "name": "graphrec",
         "format:long": FORMAT_VERSION,
         "adopted:boolean": False,
-        "identity": str(uuid.uuid4()),
+        **dict.fromkeys(("identity", "origin"), str(uuid.uuid4())),
         "sources:string[]": dataset.name,
         "loading": dataset.name,
     } | {f"{counter}:long": 0 for counter in ("ratingsRevision", "catalogueRevision", "lastBuild")}

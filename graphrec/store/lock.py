@@ -10,13 +10,18 @@ from neo4j import exceptions
 
 from graphrec.errors import ServerError
 from graphrec.store.database import Database
+from graphrec.store.staged import discard_staged
 
 log = logging.getLogger("graphrec")
 LONGEST_READ_SECONDS = 60
 
 
-def job_lock(database: Database) -> AbstractContextManager[None]:
-    return _holding(database, "MERGE (lock:GraphrecLock {name: 'job'}) SET lock.held = true")
+@contextmanager
+def job_lock(database: Database) -> Iterator[None]:
+    with _holding(database, "MERGE (lock:GraphrecLock {name: 'job'}) SET lock.held = true"):
+        # No job may mistake what a killed restore had staged for a part of the graph.
+        discard_staged(database)
+        yield
 
 
 def entries_paused(database: Database) -> AbstractContextManager[None]:
@@ -46,6 +51,11 @@ def _holding(database: Database, write: str) -> Iterator[None]:
 
         with database.writing_only_if(require_lock):
             yield
+
+
+def require_locks(database: Database) -> None:
+    """Raise if this thread has lost a lock that it took. Every write checks that, even an empty one."""
+    database.write("RETURN 1")
 
 
 def wait_for_readers(database: Database) -> None:

@@ -1,5 +1,7 @@
 """Whose graph this is. graphrec takes an empty database, and writes to any other only once it is adopted."""
 
+import uuid
+
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
 from graphrec.store.state import FORMAT_VERSION, State, read_state
@@ -9,11 +11,15 @@ PLAIN_PROPERTIES = {"Movie": ("popularity",), "User": ("communities", "degree", 
 
 KEYS = {"User": "userId", "Movie": "movieId", "Genre": "name", "Tag": "name", "Person": "personId"}
 _OWN_KEYS = {"Graphrec": "name", "GraphrecLock": "name", "GraphrecPart": "name", "GraphrecErased": "idHash"}
+STRAY_USER = "node:User AND node.graphrecEntered IS NOT NULL AND NOT EXISTS { (node)--() }"
+"""In a database without metadata, this is what a rating left that arrived during a reset."""
 
 
 def is_foreign(database: Database) -> bool:
     # In this order, a graph that another process is claiming at this moment never looks foreign.
-    occupied = database.value("RETURN EXISTS { MATCH (node) WHERE NOT node:GraphrecLock }")
+    occupied = database.value(
+        f"RETURN EXISTS {{ MATCH (node) WHERE NOT node:GraphrecLock AND NOT ({STRAY_USER}) }}"
+    )
     return occupied and not read_state(database).claimed
 
 
@@ -40,10 +46,14 @@ def claim(database: Database, *, adopt: bool = False) -> State:
         refuse_foreign(database)
     create_schema(database, adopting=adopting)
     database.write(
-        """MERGE (graph:Graphrec {name: 'graphrec'})
-        ON CREATE SET graph += {format: $format, adopted: $adopted, foreignProperties: $foreign,
-          sources: [], identity: randomUUID(), ratingsRevision: 0, catalogueRevision: 0, lastBuild: 0}
-        MERGE (:GraphrecLock {name: 'job'})""",
+        f"""CALL () {{
+          MATCH (node:User) WHERE NOT EXISTS {{ (:Graphrec) }} AND {STRAY_USER} DELETE node
+        }}
+        MERGE (graph:Graphrec {{name: 'graphrec'}})
+        ON CREATE SET graph += {{format: $format, adopted: $adopted, foreignProperties: $foreign, sources: [],
+          identity: $identity, origin: $identity, ratingsRevision: 0, catalogueRevision: 0, lastBuild: 0}}
+        MERGE (:GraphrecLock {{name: 'job'}})""",
+        identity=str(uuid.uuid4()),
         format=FORMAT_VERSION,
         adopted=adopting,
         foreign=_plain_properties_in_use(database) if adopting else [],

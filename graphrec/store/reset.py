@@ -2,8 +2,8 @@
 
 from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, delete_matching, sweep
 from graphrec.store.database import Database
-from graphrec.store.ownership import PLAIN_PROPERTIES
-from graphrec.store.state import RESETTING, State, begin_load
+from graphrec.store.ownership import PLAIN_PROPERTIES, STRAY_USER, create_schema
+from graphrec.store.state import RESETTING, State, begin_load, read_state
 
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
 _MARKED_PROPERTIES = {
@@ -14,10 +14,10 @@ _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
 
 
 def remove_data(database: Database, state: State, *, everything: bool) -> None:
-    """Remove what graphrec added or, on its own server, `everything`. The job lock must be held."""
+    """Remove what graphrec added or, if nothing was adopted, `everything`. The job lock must be held."""
     begin_load(database, RESETTING)
     database.write("MATCH (part:GraphrecPart) DELETE part")
-    if state.adopted and not everything:
+    if state.adopted:
         sweep(database)
         _remove_additions(database, state)
         return
@@ -30,12 +30,27 @@ def remove_data(database: Database, state: State, *, everything: bool) -> None:
 
 
 def remove_metadata(database: Database) -> None:
-    """The last step of a reset, once the job lock is released: its node goes too."""
+    """Give up the database. The job lock must be held, so that a waiting job claims it afresh."""
     delete_matching(database, "(old:GraphrecBuild|GraphrecErased)")
-    database.write("MATCH (node:Graphrec|GraphrecLock) DELETE node")
+    database.write(
+        f"""MATCH (graph:Graphrec) DELETE graph
+        WITH count(*) AS deleted MATCH (node:User) WHERE {STRAY_USER} DELETE node"""
+    )
+
+
+def remove_lock_and_schema(database: Database) -> None:
+    """The last step, once the job lock is released. They stay if the database has been claimed again."""
+    database.write(
+        """MATCH (lock:GraphrecLock) SET lock.held = true REMOVE lock.held
+        WITH lock WHERE NOT EXISTS { (:Graphrec) } DELETE lock"""
+    )
+    if read_state(database).claimed:
+        return
     for kind in ("CONSTRAINT", "INDEX"):
         for row in database.read(f"SHOW {kind} YIELD name WHERE name STARTS WITH 'graphrec_'"):
             database.write(f"DROP {kind} $name IF EXISTS", name=row["name"])
+    if (state := read_state(database)).claimed:
+        create_schema(database, adopting=state.adopted)
 
 
 def _remove_additions(database: Database, state: State) -> None:

@@ -1,18 +1,24 @@
 """Replaces all that a database holds with a backup's content."""
 
+import json
 import logging
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
-import numpy as np
 from neo4j import exceptions
-from tqdm import tqdm
 
 from graphrec.errors import ServerError
-from graphrec.store.backup import CONTENT, read_schema
+from graphrec.store.backup import CONTENT, read_metadata, read_schema
 from graphrec.store.backup_file import Backup
 from graphrec.store.builds import DERIVED_NODES, delete_matching
 from graphrec.store.database import Database
-from graphrec.store.lock import entries_paused
-from graphrec.store.state import RESTORING, begin_load
+from graphrec.store.erasure import Erasure, apply_erasures, read_erasures
+from graphrec.store.lock import entries_paused, job_lock
+from graphrec.store.ownership import claim
+from graphrec.store.reset import remove_lock_and_schema, remove_metadata
+from graphrec.store.staged import STAGED, discard_staged, put_in_service, stage
+from graphrec.store.state import RESTORING
 
 log = logging.getLogger("graphrec")
 _OWN_LABELS = ("User", "Movie", "Genre", "Tag", "Person", *DERIVED_NODES)
@@ -28,58 +34,90 @@ def strangers(database: Database, backup: Backup) -> list[str]:
     )
 
 
-def restore(database: Database, backup: Backup) -> None:
-    """The graph must be claimed, and the job lock held. Until the last write, it is incomplete."""
-    begin_load(database, RESTORING)
+def restore(database: Database, backup: Backup, kept: Sequence[Erasure] = ()) -> None:
+    """Write the backup beside the old data, and delete that only once all of it has been taken.
+
+    The erasures of the old data, and those that were `kept` elsewhere, are applied to the new.
+    """
+    claim(database)
+    with job_lock(database):
+        # A reset may have finished while this waited.
+        claim(database)
+        try:
+            stage(database, backup)
+        except BaseException:
+            with suppress(ServerError):
+                discard_staged(database)
+            raise
+        _switch(database, backup, kept)
+    if not backup.header.metadata:
+        remove_lock_and_schema(database)
+
+
+def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None:
+    """From the first write to the last, the graph says that it is incomplete."""
+    # The old marks are about to be deleted, so until the end the metadata holds them for a second attempt.
+    carried = [*kept, *erasures_for(database, backup)]
+    database.write(
+        "MATCH (graph:Graphrec) SET graph.loading = $restoring, graph.carriedErasures = $carried",
+        restoring=RESTORING,
+        carried=json.dumps(carried),
+    )
     with entries_paused(database):
+        carried += erasures_for(database, backup)
         _clear(database)
-        _write_tables(database, backup)
+        put_in_service(database)
         _create_schema(database, backup.header.schema)
-    if backup.header.metadata:
-        # A new identity tells running programs that what they kept of this graph no longer holds.
-        database.write(
-            "MATCH (graph:Graphrec) SET graph = $metadata SET graph.identity = randomUUID()",
-            metadata=backup.header.metadata,
-        )
+    if not backup.header.metadata:
+        remove_metadata(database)
+        return
+    # A new identity tells running programs that what they kept of this graph no longer holds.
+    database.write(
+        """MATCH (graph:Graphrec) SET graph = $metadata
+        SET graph += {identity: randomUUID(), origin: $origin}
+        SET graph += {loading: $restoring, carriedErasures: $carried}""",
+        metadata=backup.header.metadata,
+        origin=origin_of(backup.header.metadata),
+        restoring=RESTORING,
+        carried=json.dumps(carried),
+    )
+    apply_erasures(database, carried)
+    database.write(
+        "MATCH (graph:Graphrec) SET graph.loading = $loading REMOVE graph.carriedErasures",
+        loading=backup.header.metadata.get("loading"),
+    )
+
+
+def origin_of(metadata: Mapping[str, Any]) -> str:
+    """What a graph shares with all its backups, and with the graphs that were restored from them."""
+    return metadata.get("origin", metadata["identity"])
+
+
+def erasures_for(database: Database, backup: Backup) -> list[Erasure]:
+    """The graph's erasures, unless the backup is of another data set, whose ids mean other people."""
+    ours, theirs = read_metadata(database), backup.header.metadata
+    if not ours or not theirs:
+        return []
+    unrelated = ours["sources"] and theirs["sources"] and set(ours["sources"]).isdisjoint(theirs["sources"])
+    return [] if unrelated else known_erasures(database)
+
+
+def known_erasures(database: Database) -> list[Erasure]:
+    """The graph's marks, and those that an interrupted restore was carrying over."""
+    carried = json.loads(database.value("MATCH (graph:Graphrec) RETURN graph.carriedErasures") or "[]")
+    by_time = sorted([*carried, *read_erasures(database)], key=lambda mark: mark["erasedAt"])
+    return list({mark["idHash"]: mark for mark in by_time}.values())
 
 
 def _clear(database: Database) -> None:
     database.write("MATCH (part:GraphrecPart) DELETE part")
-    delete_matching(database, "()-[old]->()")
-    delete_matching(database, f"(old:{CONTENT})")
+    delete_matching(database, f"(:!{STAGED})-[old]->()")
+    delete_matching(database, f"(old:{CONTENT}&!{STAGED})")
     # The backup may be of an adopted graph, which has other constraints. Those of the metadata are in use.
     for name, statement in read_schema(database).items():
         if name.startswith("graphrec_") and not name.startswith("graphrec_Graphrec"):
             kind = "CONSTRAINT" if statement.startswith("CREATE CONSTRAINT") else "INDEX"
             database.write(f"DROP {kind} $name IF EXISTS", name=name)
-
-
-def _write_tables(database: Database, backup: Backup) -> None:
-    new_ids = np.zeros_like(backup.node_ids)
-    total = sum(backup.counts.values())
-    with tqdm(desc="Restore", total=total, unit="", unit_scale=True, delay=1, disable=None) as bar:
-        for table in backup.tables():
-            places = backup.node_ids.searchsorted(table.ids)
-            if table.kind == "nodes":
-                new_ids[places[0]] = database.write(
-                    """UNWIND $rows AS row CREATE (node:$($labels)) SET node = row
-                    RETURN collect(id(node)) AS ids""",
-                    rows=table.rows(),
-                    labels=table.names,
-                )[0]["ids"]
-            else:
-                sources, targets = new_ids[places].tolist()
-                database.write(
-                    """UNWIND range(0, size($rows) - 1) AS i
-                    MATCH (source) WHERE id(source) = $sources[i]
-                    MATCH (target) WHERE id(target) = $targets[i]
-                    CREATE (source)-[edge:$($type)]->(target) SET edge = $rows[i]""",
-                    rows=table.rows(),
-                    sources=sources,
-                    targets=targets,
-                    type=table.names[0],
-                )
-            bar.update(len(table))
 
 
 def _create_schema(database: Database, schema: dict[str, str]) -> None:

@@ -13,6 +13,7 @@ _COUNTERS = {
     "build",
     "inputs",
     "identity",
+    "origin",
     "lastBuild",
     "ratingsRevision",
     "catalogueRevision",

@@ -7,7 +7,7 @@ import uuid
 import pytest
 from neo4j.vector import Vector
 
-from graphrec.errors import InputError, RefusedError
+from graphrec.errors import InputError, RefusedError, ServerError
 from graphrec.store import backup_file, restore
 from graphrec.store.backup_values import decode, encode
 from tests.servers import run
@@ -79,6 +79,7 @@ def test_restore_asks_first_and_can_be_rerun_after_an_interruption(saved, scratc
         scratch.command("db restore --yes", path, fails=True)
     assert "db restore` is incomplete" in scratch.command("recommend --user 1", fails=True).stderr
     assert "db restore` is incomplete" in scratch.command("status").stdout
+    assert "unfinished graph" in scratch.command("db backup --overwrite", path, fails=True).stderr
     scratch.command("db restore", path, input="y\n")
     assert everything(scratch) == before
 
@@ -102,9 +103,30 @@ def test_another_server_is_backed_up_and_restored_unless_it_is_someone_elses(
     run("db backup", tmp_path / "theirs")
     assert "someone else's" in run("db restore --yes", path, fails=True).stderr
     assert scratch.contents() == theirs
-    scratch.restore(tmp_path / "theirs", replace=True)
+    scratch.reset()
+    scratch.restore(tmp_path / "theirs")
     assert scratch.contents() == theirs
     scratch.restore(path, replace=True)
+    assert everything(scratch) == before
+
+
+def test_a_restore_that_the_server_does_not_take_leaves_the_graph_as_it_was(saved, scratch, monkeypatch):
+    def breaking_off(backup):
+        yield from tables(backup)
+        assert scratch.recommend("me").equals(listed)
+        raise ServerError("No space left on device")
+
+    (path, before), listed, tables = saved, scratch.recommend("me"), backup_file.Backup.tables
+    monkeypatch.setattr(backup_file.Backup, "tables", breaking_off)
+    assert "No space" in scratch.command("db restore --yes", path, fails=True).stderr
+    assert everything(scratch) == before
+
+    # A restore that is killed cannot clean up, so the next job does.
+    monkeypatch.setattr(restore, "discard_staged", lambda database: None)
+    scratch.command("db restore --yes", path, fails=True)
+    assert everything(scratch) != before
+    scratch.build()
+    assert not scratch.contents(":GraphrecStaged")
 
 
 def test_backup_overwrites_nothing_unasked_and_leaves_no_partial_file(saved, scratch, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ from graphrec.errors import ServerError
 from graphrec.server.home import Home, Ports, Started
 from graphrec.server.local import home_argument
 from tests.faults.limited import limits
-from tests.servers import ServedGraph
+from tests.servers import ServedGraph, run
 
 USERS, MOVIES = 300, 100
 
@@ -63,12 +64,34 @@ def test_a_full_disk_is_named(graph, ratings):
     assert "disk may be full" in graph.command("load ratings --merge --no-build", ratings, fails=True).stderr
 
 
+def test_the_server_of_a_moved_home_is_found_and_stopped(graph):
+    moved = graph.home.rename(graph.home.with_name("moved"))
+    try:
+        assert "its home was moved" in run("status --home", moved).stdout
+        assert "has stopped" in run("db stop --home", moved).stderr
+        assert not graph.home.exists()
+    finally:
+        moved.rename(graph.home)
+
+
+def test_nothing_is_deleted_because_java_cannot_start(graph, monkeypatch):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in Home.at(graph.home).neo4j.glob("data/**/*")}
+
+    before, password = files(), Home.at(graph.home).password_file.read_text()
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+NoSuchOption")
+    assert "graph is not at fault" in graph.command("db start", fails=True).stderr
+    for line in (["reset"], ["restore", Path(__file__).with_name("version_1") / "backup.graphrec"]):
+        assert "was left as it is" in graph.command("db", *line, "--yes", fails=True).stderr
+    assert files() == before
+    assert Home.at(graph.home).password_file.read_text() == password
+
+
 def test_a_restart_needs_neither_the_network_nor_its_old_port_and_has_lost_nothing(
     graph, ratings, monkeypatch
 ):
     monkeypatch.setenv("GRAPHREC_MAVEN_URL", "http://127.0.0.1:9")
     port = Home.at(graph.home).last_start().ports.bolt
-    assert "has stopped" in graph.command("db stop").stderr
     assert "stopped" in graph.command("status").stdout
     graph.close()
     with socket.create_server(("127.0.0.1", port)):
@@ -95,9 +118,19 @@ def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(gr
     assert not graph.contents()
 
 
-def test_a_graph_too_broken_to_open_is_reset(graph):
-    graph.stop()
+def test_a_server_that_cannot_stop_on_a_full_disk_is_killed(graph, village_files, monkeypatch):
+    graph.load_movielens(village_files, build=False)
+    graph.backup(graph.home / "backup")
+    graph.close()
+    psutil.Process(Home.at(graph.home).last_start().pid).suspend()
+    monkeypatch.setattr("graphrec.server.home.FEWEST_FREE_BYTES", float("inf"))
+    monkeypatch.setattr("graphrec.server.local.STOP_SECONDS_ON_A_FULL_DISK", 0.2)
+    assert f"disk that holds {graph.home} is full" in graph.command("db stop").stderr
+    assert "stopped" in graph.command("status").stdout
+
+
+def test_a_graph_too_broken_to_open_is_restored(graph):
     for store in (Home.at(graph.home).neo4j / "data").glob("databases/*/neostore*"):
         store.write_bytes(b"broken")
-    assert "cannot be opened" in graph.command("db reset --yes").stderr
-    assert not graph.contents()
+    assert "cannot be opened" in graph.command("db restore --yes", graph.home / "backup").stderr
+    assert len(graph.history("1")) == 2

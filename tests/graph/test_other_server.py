@@ -2,6 +2,9 @@
 
 import pytest
 
+from graphrec import Graph
+from graphrec.errors import InputError
+from graphrec.server.home import Home, Ports, Started
 from tests.servers import run
 
 
@@ -21,6 +24,31 @@ def test_an_empty_database_is_used_and_reset_leaves_other_nodes(remote, village_
     assert len(remote.history("1")) == 2
     run("db reset", input="y\n")
     assert list(remote.contents()) == ['[["Invoice"], {"total": 3}]']
+
+
+def test_an_explicit_home_wins_and_a_reset_names_what_it_empties(
+    remote, village_files, tmp_path, monkeypatch
+):
+    run("load movielens --no-build", village_files)
+    assert "stopped" in run("status --home", tmp_path / "other").stdout
+    assert remote.start() in run("db reset", input="n\n", fails=True).stderr
+    assert str(remote.home) in remote.command("db reset", input="n\n", fails=True).stderr
+
+    other = Home.at(tmp_path / "other")
+    other.create()
+    other.record_start(Started(0, Ports(0, 0)))
+    monkeypatch.setenv("GRAPHREC_HOME", str(other.path))
+    assert "Unset one of them" in run("db reset --yes", fails=True).stderr
+    assert "only its own" in run("db purge", fails=True).stderr
+    assert len(remote.history("1")) == 2
+
+
+@pytest.mark.parametrize(
+    "given", [{"home": "a", "uri": "bolt://127.0.0.1:9"}, {"database": "a"}, {"home": ""}]
+)
+def test_no_argument_that_names_a_graph_is_ignored(given):
+    with pytest.raises(InputError):
+        Graph(**given)
 
 
 def test_someone_elses_graph_is_never_written_to(remote, village_files):

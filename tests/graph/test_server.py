@@ -1,4 +1,5 @@
 import stat
+import subprocess
 import sys
 
 import psutil
@@ -28,6 +29,18 @@ def test_the_server_is_private(scratch):
         "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
     )
     assert settings["value"].tolist() == ["false", "false"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
+def test_a_file_that_the_login_is_redirected_to_becomes_private(scratch, tmp_path):
+    path = tmp_path / ".env"
+    with path.open("w") as file:
+        path.chmod(0o644)
+        subprocess.run(
+            [sys.executable, "-m", "graphrec", "db", "env", "--home", scratch.home], stdout=file, check=True
+        )
+    assert scratch.environment()["NEO4J_PASSWORD"] in path.read_text()
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
 def test_a_failed_start_gives_the_cause(tmp_path):
