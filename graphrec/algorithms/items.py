@@ -1,151 +1,71 @@
-"""Learns the movie-to-movie graph: a sparse ridge regression of each movie's likes on the other movies.
+"""Fits the movie-to-movie graph.
 
-With `together` and `leads_to` as in `Pairs`, and A = together + diag(ridge + relative_ridge * its diagonal):
-
-1. Estimate A^-1 leads_to by taking away what a few broad tastes explain, and keep each source's
-   largest edges. This needs no inverse, and holds only the core's rows in memory.
-2. For each target, solve A w = leads_to exactly on the core sources that kept an edge to it.
-3. Discount popular targets, and those with too few likes to trust.
+Edges are learned from the ratings (`item_regression`) and weighed by the evidence behind them
+(`item_evidence`). A movie with few ratings also gets edges from its content (`item_content`). A *typical*
+edge is the strongest learned edge of the movie behind the median rating; it is the unit of the others.
 """
-
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
-from graphrec.algorithms.blocks import map_blocks, ranges
-from graphrec.algorithms.compiled import kernel
+from graphrec.algorithms import popularity
+from graphrec.algorithms.item_content import EDGES_OUT, Content, content_share, incoming_edges, outgoing_edges
+from graphrec.algorithms.item_evidence import common_raters, weigh_by_evidence
 from graphrec.algorithms.item_model import ItemModel, ItemsConfig
-from graphrec.algorithms.item_pairs import Pairs
-from graphrec.algorithms.item_solve import solve_edges
-from graphrec.algorithms.popularity import like_counts, rating_counts
-from graphrec.algorithms.ranking import insert
+from graphrec.algorithms.item_regression import FEWEST_EDGES, edge_budgets, regression_edges
 from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.traits import Traits
+from graphrec.algorithms.vectors import keep_entries, ranks_in_row, row_of_entry, with_data
 
-MOVIES_PER_BLOCK = 64
-FEWEST_EDGES = 10
-MOST_EDGES_OUTSIDE_CORE = 50
-EDGES_PER_RATING = 2
-"""A rarely rated movie earns its edges beyond the fewest. Most of a large catalogue is rarely rated."""
 DEFAULTS = ItemsConfig()
+CONTENT_LEAD = 10
+"""Where hardly anything is rated, the prior is this much weaker, so that content leads a list."""
 
 
-@dataclass(frozen=True)
-class _Core:
-    """The most-rated movies' rows of A and of `leads_to`, and the broad tastes found in them."""
+def fit_items(
+    ratings: Ratings,
+    config: ItemsConfig = DEFAULTS,
+    traits: Traits | None = None,
+    prior: NDArray | None = None,
+) -> ItemModel:
+    """Learn which movies each movie suggests.
 
-    system: NDArray[np.float32]
-    leads_to: NDArray[np.float32]
-    tastes: NDArray[np.float32]
-    taste_leads_to: NDArray[np.float32]
-
-
-def fit_items(ratings: Ratings, config: ItemsConfig = DEFAULTS) -> ItemModel:
-    """Learn which movies each movie suggests."""
-    raters, likes = rating_counts(ratings), like_counts(ratings)
-    count = len(raters)
-    if not likes.any():
-        return ItemModel(csr_array((count, count), dtype=np.float32), 1.0)
-    order = np.argsort(-raters, kind="stable")
-    discount = ((likes + 1) ** -config.popularity_discount * likes / (likes + 2))[order].astype(np.float32)
-    budgets = FEWEST_EDGES + EDGES_PER_RATING * raters[order]
-    budgets[config.core :] = budgets[config.core :].clip(max=MOST_EDGES_OUTSIDE_CORE)
+    Without `traits`, content is the genres and years in `ratings.movies`. `prior` says how well known each
+    movie is, from 0 to 1, and content edges prefer the better known. It defaults to the share of likes.
+    """
+    raters, content = popularity.rating_counts(ratings), Content.of(ratings, traits)
+    prior = popularity.prior(ratings) if prior is None else prior
     with threadpool_limits(1, "blas"):  # The blocks already fill the cores.
-        targets, weights = _learn_edges(Pairs.arrange(ratings, order, config), discount > 0, budgets, config)
-    weights *= discount[targets]
+        learned = weigh_by_evidence(regression_edges(ratings, config), ratings, content, config)
+        outgoing = outgoing_edges(ratings, content, prior, config)
+        incoming = incoming_edges(ratings, content, config)
+    typical = _at_median_rating(learned.max(axis=1).toarray(), raters) or 1.0
+    shares = content_share(raters, config)
+    described = np.diff(outgoing.indptr) > 0
+    learned.data *= (1 - shares**2 * described)[row_of_entry(learned)]
 
-    strongest = weights.max(axis=1)
-    typical = np.quantile(strongest, 0.5, weights=raters[order], method="inverted_cdf") or 1.0
-    kept = np.abs(weights) > config.negligible * typical * (np.arange(config.edges) >= FEWEST_EDGES)
-    ends = order[np.nonzero(kept)[0]], order[targets[kept]]
-    return ItemModel(csr_array((weights[kept], ends), (count, count)), float(config.prior_share * typical))
-
-
-def _learn_edges(
-    pairs: Pairs, liked: NDArray, budgets: NDArray, config: ItemsConfig
-) -> tuple[NDArray, NDArray]:
-    """Sources x `config.edges` targets and weights, best first. A spare place holds -1 and 0."""
-    diagonal = config.ridge + (1 + config.relative_ridge) * pairs.diagonal
-    core = _core(pairs, diagonal, config)
-    size = len(core.system)
-    outside = range(size, len(liked))
-    blocks = ranges(size, MOVIES_PER_BLOCK)
-    blocks += [outside[block.start : block.stop] for block in ranges(len(outside), MOVIES_PER_BLOCK)]
-    chosen = _with_progress("Choosing edges", _choose_edges, blocks, pairs, core, liked, config.edges)
-    targets, weights = map(np.concatenate, zip(*chosen, strict=True))
-    spare = (targets < 0) | (np.arange(config.edges) >= budgets[:, None])
-    targets[spare], weights[spare] = -1, 0
-    weights /= diagonal[:, None]
-    sources, places = np.nonzero(targets[:size] >= 0)
-    weights[sources, places] = solve_edges(core.system, core.leads_to, sources, targets[sources, places])
-    return targets, weights
+    budgets = np.maximum(edge_budgets(raters, config), np.minimum(EDGES_OUT * shares**4, config.edges))
+    weights = _strongest(learned + typical * outgoing, budgets, config.negligible * typical)
+    weights = csr_array(weights + typical * incoming, dtype=np.float32).sorted_indices()
+    sources, targets = row_of_entry(weights), weights.indices
+    people = common_raters(ratings, sources, targets)
+    from_ratings = learned[sources, targets] if weights.nnz else weights.data
+    # An edge that nobody stands behind comes from the shared genres in the regression.
+    by_content = (people == 0) | (weights.data - from_ratings > np.abs(from_ratings))
+    mix = config.prior_share * typical / (1 + CONTENT_LEAD * _at_median_rating(shares, raters))
+    return ItemModel(weights, mix, by_content, people)
 
 
-def _with_progress(title: str, function: Callable[..., Any], blocks: list[range], *shared: Any) -> Iterable:
-    return tqdm(map_blocks(function, blocks, *shared), title, len(blocks), leave=False, delay=2, disable=None)
+def _at_median_rating(values: NDArray, raters: NDArray) -> float:
+    """The median of the movies' values, with each movie counted once for each of its ratings."""
+    return float(np.quantile(values, 0.5, weights=raters if raters.any() else None, method="inverted_cdf"))
 
 
-def _core(pairs: Pairs, diagonal: NDArray, config: ItemsConfig) -> _Core:
-    size = min(config.core, pairs.width)
-    system, leads_to = np.empty((size, size), np.float32), np.empty((size, pairs.width), np.float32)
-    blocks = ranges(size, MOVIES_PER_BLOCK)
-    sums = _with_progress("Pairing movies", _pair_sums, blocks, pairs)
-    for block, (together, leads) in zip(blocks, sums, strict=True):
-        system[block.start : block.stop], leads_to[block.start : block.stop] = together[:, :size], leads
-    np.fill_diagonal(system, diagonal[:size])
-    tastes = _broad_tastes(system, config)
-    return _Core(system, leads_to, tastes, tastes.T @ leads_to)
-
-
-def _pair_sums(block: range, pairs: Pairs) -> tuple[NDArray, NDArray]:
-    return pairs.sums(block)
-
-
-def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
-    """Columns T with T' A T = I that span A's strongest directions, found by subspace iteration."""
-    diagonal = system.diagonal()[:, None]
-    shape = len(system), min(config.tastes, len(system))
-    tastes = np.random.default_rng(config.seed).standard_normal(shape, np.float32) / np.sqrt(diagonal)
-    pulled = system @ tastes
-    for _ in range(2):
-        # The ridge lifts every direction alike. Taking most of it away makes two rounds enough.
-        tastes = pulled / diagonal - 0.8 * tastes
-        pulled = system @ tastes
-        strengths, turn = np.linalg.eigh(tastes.T.astype(np.float64) @ pulled)
-        clear = strengths > 1e-6 * strengths[-1]
-        turn = (turn[:, clear] / np.sqrt(strengths[clear])).astype(np.float32)
-        tastes, pulled = tastes @ turn, pulled @ turn
-    return tastes
-
-
-def _choose_edges(
-    block: range, pairs: Pairs, core: _Core, liked: NDArray, edges: int
-) -> tuple[NDArray, NDArray]:
-    """The largest of each source's `leads_to`, less what the other movies explain through the tastes."""
-    size, rows = len(core.system), slice(block.start, block.stop)
-    if block.start < size:
-        leads_to = core.leads_to[rows]
-        loadings = core.system[rows] @ core.tastes - core.system.diagonal()[rows, None] * core.tastes[rows]
-    else:
-        together, leads_to = pairs.sums(block)
-        loadings = together[:, :size] @ core.tastes
-    unexplained = leads_to - loadings @ core.taste_leads_to
-    targets = np.full((len(block), edges), -1, np.int32)
-    _keep_largest(block.start, unexplained, liked, targets, np.zeros(targets.shape))
-    return targets, np.take_along_axis(unexplained, targets, axis=1)
-
-
-@kernel
-def _keep_largest(start: int, values: NDArray, liked: NDArray, targets: NDArray, sizes: NDArray) -> None:
-    for row in range(len(values)):
-        smallest = 0.0
-        for target in range(values.shape[1]):
-            size = np.float64(values[row, target])
-            if size > smallest and liked[target] and target != start + row:
-                insert(targets[row], sizes[row], target, size)
-                smallest = sizes[row, -1]
+def _strongest(edges: csr_array, budgets: NDArray, negligible: float) -> csr_array:
+    """Each source's budget of its largest edges. Beyond its best few, negligible ones are dropped too."""
+    sizes = np.abs(edges.data)
+    ranks = ranks_in_row(with_data(edges, sizes))
+    worthwhile = (ranks < FEWEST_EDGES) | (sizes > negligible)
+    return keep_entries(edges, worthwhile & (ranks < budgets[row_of_entry(edges)]))

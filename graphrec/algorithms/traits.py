@@ -1,7 +1,7 @@
 """What movies are about and who made them, as one sparse matrix."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -60,6 +60,14 @@ class Traits:
         rows, columns = np.hstack(places)
         marks = csr_array((np.ones(len(rows), bool), (rows, columns)), shape=(len(movies), len(names)))
         return cls(movies.index, marks.astype(np.float32), np.array(kinds, np.int8), names)
+
+    def for_movies(self, movie_ids: pd.Index) -> Self:
+        """A row for each of these movies, in their order. One that is not known here has no traits."""
+        rows = self.movie_ids.get_indexer(movie_ids)
+        known = np.flatnonzero(rows >= 0)
+        entries = np.ones(len(known), np.float32), (known, rows[known])
+        choice = csr_array(entries, shape=(len(movie_ids), len(self.movie_ids)))
+        return replace(self, movie_ids=movie_ids, marks=choice @ self.marks)
 
     def of(self, kinds: Sequence[str]) -> csr_array:
         """`marks` with only the traits of some kinds."""

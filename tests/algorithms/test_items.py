@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -13,6 +14,8 @@ from graphrec.algorithms.item_pairs import Pairs
 from graphrec.algorithms.item_solve import solve_edges
 from graphrec.algorithms.items import fit_items
 from graphrec.algorithms.popularity import like_counts
+from graphrec.algorithms.vectors import row_of_entry
+from graphrec.errors import InputError
 from tests.made_up import ratings_from, tiny_ratings, two_tastes
 
 
@@ -61,7 +64,10 @@ def test_any_small_input_gives_a_sound_model(ratings):
         assert weights.dtype == np.float32
         assert np.isfinite(weights).all()
         assert not weights.diagonal().any()
-        assert not weights[:, like_counts(ratings) == 0].any()
+        sources, targets = row_of_entry(model.weights), model.weights.indices
+        assert model.by_content[like_counts(ratings)[targets] == 0].all()
+        rated = (ratings.stars.toarray() > 0).astype(int)
+        assert model.people.tolist() == (rated.T @ rated)[sources, targets].tolist()
         assert 0 < model.mix < np.inf
 
 
@@ -82,6 +88,28 @@ def test_the_model_does_not_depend_on_how_blocks_run():
     in_turn = fit_items(ratings)
     runner.reset(token)
     assert (fit_items(ratings).weights != in_turn.weights).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"rigde": 5}, 'no setting called "rigde". Choose from: edges, '),
+        ({"edges": 2.5}, "edges is 2.5. Give a whole number from 1 to 2,000"),
+        ({"edges": True}, "edges is True"),
+        ({"ridge": "9"}, "ridge is '9'. Give a number"),
+        ({"ridge": float("nan")}, "ridge is nan"),
+        ({"slope": -1}, "slope is -1. Give a number from 0 to 1"),
+    ],
+)
+def test_bad_settings_are_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        ItemsConfig.from_settings(settings)
+
+
+def test_settings_survive_being_stored_as_json():
+    config = ItemsConfig.from_settings({"edges": np.int64(7), "ridge": np.float32(2), "seed": 0})
+    assert json.dumps(config.changes()) == '{"edges": 7, "ridge": 2.0}'
+    assert ItemsConfig.from_settings(config.changes()) == config
 
 
 def hops_of(stars, times=0, recent=False):

@@ -69,3 +69,21 @@ def test_a_movie_with_one_like_still_suggests_others(real_data):
     ratings, model = fitted(real_data("ml-latest-small"))
     assert np.diff(model.weights.indptr)[ratings.likes.indices].min() >= 10
     assert (model.weights > 0).sum(axis=1)[ratings.likes.indices].min() >= 5
+
+
+def test_a_shared_release_window_is_not_a_shared_taste(top_ten):
+    listed = top_ten("ml-latest-small", {"Heat": 5}).keys()
+    assert listed >= {"Casino", "Léon: The Professional", "The Usual Suspects"}
+    assert listed.isdisjoint({"Leaving Las Vegas", "Executive Decision"})
+
+
+def test_two_people_are_not_enough_to_link_two_films(top_ten):
+    assert "The Prince of Tides" not in top_ten("ml-latest-small", {"Paris, Texas": 5})
+
+
+def test_a_film_with_one_rating_leads_by_content_and_not_to_the_charts(real_data, top_ten):
+    ratings, model = fitted(real_data("ml-latest-small"))
+    moonlight = np.flatnonzero(ratings.movies["title"] == "Moonlight")[0]
+    assert model.by_content[slice(*model.weights.indptr[moonlight : moonlight + 2])].all()
+    listed = top_ten("ml-latest-small", {"Moonlight": 5}).keys()
+    assert listed.isdisjoint({"Pulp Fiction", "The Matrix", "The Silence of the Lambs"})
