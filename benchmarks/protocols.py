@@ -13,12 +13,32 @@ from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import LIKED, Ratings
 from graphrec.evaluation.splits import Split, latest_split, random_split
 from graphrec_loader.movielens import read_movielens
+from graphrec_loader.ratings import read_ratings
 
 
 @cache
 def movielens(name: str) -> Ratings:
     dataset = read_movielens(DATA / name)
     return Ratings.from_tables(dataset.ratings, dataset.movies, dataset.users)
+
+
+@cache
+def movietweetings() -> Ratings:
+    """Its points, from 0 to 10, are halved."""
+    folder = DATA / "movietweetings"
+    names = ["userId", "movieId", "rating", "timestamp"]
+    table = pd.read_csv(
+        folder / "ratings.dat", sep="::", engine="python", names=names, dtype={"movieId": str}
+    )
+    dataset = read_ratings(
+        table.assign(rating=table["rating"].clip(lower=1) / 2), movies=folder / "movies.dat"
+    )
+    return Ratings.from_tables(dataset.ratings, dataset.movies, dataset.users)
+
+
+def plain_likes(ratings: Ratings) -> Ratings:
+    likes = ratings.only(ratings.stars.data >= LIKED)
+    return replace(likes, stars=5 * likes.likes)
 
 
 def undated(ratings: Ratings) -> Ratings:
@@ -40,13 +60,12 @@ def fold(ratings: Ratings, test_file: Path) -> Split:
 
 def anelli() -> Split:
     """Anelli et al. 2022, fold 0: ML-1M's likes as plain ones, in their 10-core, with no twins merged."""
-    ratings = movielens("ml-1m")
-    likes, before = ratings.only(ratings.stars.data >= LIKED), None
+    likes, before = plain_likes(movielens("ml-1m")), None
     while likes.stars.nnz != before:
         before = likes.stars.nnz
         by_user, by_movie = np.diff(likes.stars.indptr), rating_counts(likes)
         likes = likes.only((by_user[likes.rows] >= 10) & (by_movie[likes.stars.indices] >= 10))
-    likes = replace(likes, stars=5 * likes.likes, movies=likes.movies.assign(title=None))
+    likes = replace(likes, movies=likes.movies.assign(title=None))
     return fold(likes, DATA / "ml-1m-anelli" / "test0.tsv.gz")
 
 
@@ -68,4 +87,10 @@ PROTOCOLS = {
     ),
     "ML-1M random": Protocol(lambda: [random_split(undated(movielens("ml-1m")))], 0.395),
     "ML-1M Anelli": Protocol(lambda: [anelli()], 0.347),
+}
+REPLAYS: dict[str, Callable[[], Ratings]] = {
+    "MovieTweetings": movietweetings,
+    "ML-1M likes": lambda: plain_likes(movielens("ml-1m")),
+    "ML-100K": lambda: movielens("ml-100k"),
+    "ml-latest-small": lambda: movielens("ml-latest-small"),
 }

@@ -1,30 +1,46 @@
-"""Compares methods on one split."""
+"""Compares methods on one split, or on the periods of a replay."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from tqdm import tqdm
 
-from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.popularity import listed_copies, on_listed_copies, prior, rating_counts
-from graphrec.algorithms.ranking import Lists, rank
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.stars import fit_stars
 from graphrec.errors import InputError
 from graphrec.evaluation import metrics
-from graphrec.evaluation.methods import METHODS, Method
+from graphrec.evaluation.exam import Exam as Exam
+from graphrec.evaluation.exam import NoLikesError
+from graphrec.evaluation.methods import METHODS, REPLAY_METHODS, Method
 from graphrec.evaluation.metrics import Estimate
-from graphrec.evaluation.splits import SPLITS, Split
+from graphrec.evaluation.outside import Model, lister
+from graphrec.evaluation.splits import Split, make_splits
 
-Choice = TypeVar("Choice")
+DEFAULT = "items"
+COLUMNS = ["method", "metric", "value", "low", "high", "users"]
+PAIRED_COLUMNS = ["difference", "difference_low", "difference_high"]
 
 
-def evaluate(
+@dataclass(frozen=True)
+class Evaluation:
+    """`summary` is what `evaluate` returns. `scores` has method, period, userId and each list's metrics."""
+
+    summary: pd.DataFrame
+    scores: pd.DataFrame
+
+
+def evaluate(*arguments: Any, **options: Any) -> pd.DataFrame:
+    """The summary of `compare`, which takes the same arguments."""
+    return compare(*arguments, **options).summary
+
+
+def compare(
     ratings: Ratings,
     methods: Iterable[str] | Mapping[str, Method] = ("items", "popular"),
     split: str | Split = "random",
@@ -34,92 +50,109 @@ def evaluate(
     share: float = 0.2,
     known: int = 0,
     stars: bool = True,
-) -> pd.DataFrame:
+    models: Mapping[str, Model] | None = None,
+) -> Evaluation:
     """Train each method on one part of the ratings, and measure its top `n` on the other.
 
-    `methods` are names in `METHODS`, or your own functions by name. `split` is a name in `SPLITS` that
-    holds back `share`, or a ready `Split`, which replaces `ratings`. `known` is how many ratings the
-    new-users split leaves each newcomer. With `stars`, the method "stars" has the RMSE and MAE of
-    predicted stars. The columns are method, metric, value, low, high (a 95% interval) and users.
+    `methods` are names in `METHODS`, or functions like them by name. `models` are anyone's, by name, and
+    bring `items` with them. `split` is a name for `make_splits` that holds back `share`, or a ready
+    `Split`, which replaces `ratings`. A replay always includes `trending`. `known` is how many ratings the
+    new-users split leaves each newcomer. With `stars`, the method "stars" has the errors of predicted stars.
+
+    The summary has method, metric, value, low, high (a 95% interval) and users, who count once in each
+    period. Beside `items`, other methods also have their difference from it, with a paired interval.
     """
     if n < 1:
         raise InputError(f"A list of {n} movies cannot be measured. Ask for 1 or more.")
     if known and split != "new-users":
         raise InputError("Known ratings only apply to the new-users split. Choose it, or leave them out.")
-    if not isinstance(methods, Mapping):
-        methods = {name: _named(METHODS, name, "method") for name in methods}
-    if isinstance(split, str):
-        split = _named(SPLITS, split, "split")(ratings, share, seed, **({"known": known} if known else {}))
-    exam = Exam.of(split)
-    rows = []
-    for name, method in tqdm(methods.items(), "Evaluating", leave=False, disable=None):
-        figures = exam.measure(exam.lists(method(split.train), n).movies)
-        rows += [(name, metric, *figure, len(exam.users)) for metric, figure in figures.items()]
-    if stars:
-        raters = int(np.count_nonzero(np.diff(split.test.stars.indptr)))
-        rows += [("stars", metric, *figure, raters) for metric, figure in measure_stars(split, seed).items()]
-    return pd.DataFrame(rows, columns=["method", "metric", "value", "low", "high", "users"])
+    listers = _listers(methods, models or {}, n, replay=split == "replay")
+    splits = make_splits(ratings, split, share, seed, known) if isinstance(split, str) else [split]
+    scores, breadths, errors = [], defaultdict(list), []
+    for part, exam in _exams(splits):
+        title = f"Evaluating period {exam.period}" if split == "replay" else "Evaluating"
+        for name, lists_for in tqdm(listers.items(), title, leave=False, disable=None):
+            listed = lists_for(exam)
+            labels = {"method": name, "period": exam.period, "userId": exam.user_ids}
+            scores.append(pd.DataFrame(labels | metrics.accuracy_by_user(listed, exam.relevant)))
+            breadths[name].append(exam.breadth(listed))
+        if stars and part.test.stars.nnz:
+            errors.append(_star_errors(part, seed))
+    by_list = pd.concat(scores, ignore_index=True)
+    rows = list(_list_figures(by_list, breadths))
+    if errors:
+        every = pd.concat(errors)
+        raters = sum(period.index.nunique() for period in errors)
+        rows += [_row("stars", metric, figure, raters) for metric, figure in _star_figures(every).items()]
+    return Evaluation(pd.DataFrame(rows, columns=COLUMNS + PAIRED_COLUMNS), by_list)
 
 
 def measure_stars(split: Split, seed: int = 0) -> dict[str, Estimate]:
     """RMSE and MAE of the predicted stars, over every test rating."""
+    return _star_figures(_star_errors(split, seed))
+
+
+def _listers(
+    methods: Iterable[str] | Mapping[str, Method], models: Mapping[str, Model], n: int, *, replay: bool
+) -> dict[str, Callable[[Exam], NDArray]]:
+    built_in = REPLAY_METHODS if replay else METHODS
+    if not isinstance(methods, Mapping):
+        names = list(methods)
+        for name in names:
+            if name not in built_in:
+                raise InputError(f'There is no method called "{name}". Choose from {", ".join(built_in)}.')
+        methods = {name: built_in[name] for name in names}
+    always = [DEFAULT] * bool(models) + ["trending"] * replay
+    methods = {**methods, **{name: built_in[name] for name in always if name not in methods}}
+    if not methods:
+        raise InputError(f"There is nothing to measure. Choose from {', '.join(built_in)}.")
+    for name in models.keys() & {*methods, "stars"}:
+        raise InputError(f'"{name}" is the name of one of graphrec\'s methods. Give your model another.')
+
+    def ours(method: Method) -> Callable[[Exam], NDArray]:
+        return lambda exam: exam.lists(method(exam.train), n).movies
+
+    # Outside models come first, so that a mistake in one shows before the slow fits.
+    theirs = {name: lister(model, n) for name, model in models.items()}
+    return theirs | {name: ours(method) for name, method in methods.items()}
+
+
+def _exams(splits: Iterable[Split]) -> Iterator[tuple[Split, Exam]]:
+    exam = None
+    for split in splits:
+        with suppress(NoLikesError):
+            exam = Exam.of(split)
+            yield split, exam
+    if exam is None:
+        raise NoLikesError
+
+
+def _list_figures(scores: pd.DataFrame, breadths: Mapping[str, list[dict[str, Estimate]]]) -> Iterator[dict]:
+    # One person's periods are not independent, so they are summed, and the intervals are over people.
+    by_user = scores.drop(columns="period").assign(lists=1).groupby(["method", "userId"]).sum()
+    for name, periods in breadths.items():
+        sums = by_user.loc[name]
+        counts = sums.pop("lists").to_numpy()
+        for metric, values in sums.items():
+            row = _row(name, metric, metrics.share(values.to_numpy(), counts), counts.sum())
+            if DEFAULT in breadths and name != DEFAULT:
+                gaps = (values - by_user.loc[DEFAULT][metric]).to_numpy()
+                row |= zip(PAIRED_COLUMNS, metrics.mean(gaps, counts, lowest=-np.inf), strict=True)
+            yield row
+        for metric in periods[0]:
+            figure = pd.DataFrame([period[metric] for period in periods]).mean(skipna=False)
+            yield _row(name, metric, Estimate(*figure), counts.sum())
+
+
+def _row(method: str, metric: str, figure: Estimate, users: int) -> dict[str, Any]:
+    return dict(zip(COLUMNS, (method, metric, *figure, users), strict=True))
+
+
+def _star_errors(split: Split, seed: int) -> pd.Series:
     train, test = split.train, split.test
     predicted = fit_stars(train, seed).predict_many(train.stars, test.rows, test.stars.indices)
-    return metrics.star_errors(predicted - test.stars.data, test.rows)
+    return pd.Series(predicted - test.stars.data, pd.Categorical.from_codes(test.rows, test.users.index))
 
 
-@dataclass(frozen=True)
-class Exam:
-    """What every method is asked on a split: the users with a like in the test part, a row each.
-
-    A movie that is listed twice counts as its listed copy. One seen in training is never relevant.
-    """
-
-    train: Ratings
-    users: NDArray
-    seen: csr_array
-    relevant: csr_array
-    allowed: NDArray[np.bool_]
-
-    @classmethod
-    def of(cls, split: Split) -> Self:
-        if not split.train.stars.nnz:
-            raise InputError("The split leaves no ratings to train on. Hold back less, or load more ratings.")
-        copies = listed_copies(split.train)
-        seen = on_listed_copies(split.train.stars, copies)
-        relevant = on_listed_copies(split.test.likes, copies) > seen
-        users = np.flatnonzero(np.diff(relevant.indptr))
-        if not len(users):
-            raise InputError(
-                "The test part has no rating of 4 stars or more, so no list can be right. "
-                "Hold back more, or load more ratings."
-            )
-        return cls(split.train, users, seen[users], relevant[users], copies == np.arange(len(copies)))
-
-    def asked(self, hops: Hops) -> Hops:
-        """A method's hops for the examined users alone."""
-        weights = np.full(hops.first.shape[0], hops.prior_weight)
-        return replace(hops, first=hops.first[self.users], prior_weight=weights[self.users])
-
-    def lists(self, hops: Hops, n: int) -> Lists:
-        n = min(n, len(self.allowed))
-        return rank(self.asked(hops), prior(self.train), self.seen, n, allowed=self.allowed)
-
-    def ndcg(self, hops: Hops) -> float:
-        """A method's nDCG@10, for comparisons that need no other figure."""
-        return float(metrics.accuracy_by_user(self.lists(hops, 10).movies, self.relevant)["ndcg"].mean())
-
-    def measure(self, listed: NDArray) -> dict[str, Estimate]:
-        """Every list metric of users x places of movies."""
-        by_user = metrics.accuracy_by_user(listed, self.relevant)
-        users = int(np.count_nonzero(np.diff(self.train.stars.indptr)))
-        return {metric: metrics.share(values) for metric, values in by_user.items()} | {
-            "coverage": metrics.coverage(listed, int(self.allowed.sum())),
-            "novelty": metrics.novelty(listed, rating_counts(self.train), users),
-        }
-
-
-def _named(choices: Mapping[str, Choice], name: str, kind: str) -> Choice:
-    if name not in choices:
-        raise InputError(f'There is no {kind} called "{name}". Choose from {", ".join(choices)}.')
-    return choices[name]
+def _star_figures(errors: pd.Series) -> dict[str, Estimate]:
+    return metrics.star_errors(errors.to_numpy(), errors.index.factorize()[0])

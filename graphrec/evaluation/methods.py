@@ -2,24 +2,44 @@
 
 from collections.abc import Callable
 
+from graphrec.algorithms.blend import blend_hops, trend_numbers
+from graphrec.algorithms.blend_learning import learn_blend
 from graphrec.algorithms.cliques import clique_members
 from graphrec.algorithms.community import community_hops
 from graphrec.algorithms.default_graph import default_graph
 from graphrec.algorithms.grouping import Grouping
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.item_model import item_hops
+from graphrec.algorithms.item_model import ItemModel, item_hops
 from graphrec.algorithms.items import fit_items
 from graphrec.algorithms.neighbours import neighbour_hops
 from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.similarity import fit_space
+from graphrec.algorithms.trends import Likes, is_live, trending_hops
 
 Method = Callable[[Ratings], Hops]
 
 
 def items(train: Ratings, recent: bool = False) -> Hops:
     return item_hops(train, fit_items(train), recent)
+
+
+def items_now(train: Ratings, fit: Callable[[Ratings], ItemModel] = fit_items) -> Hops:
+    """`items` as a build would make it just after the last training rating: the blend, if that is live."""
+    likes, model = _latest_likes(train), fit(train)
+    if not is_live(likes):
+        return item_hops(train, model)
+    blend = learn_blend(train, likes.now, fit).blend
+    return blend_hops(train, model, blend, trend_numbers(likes, blend))
+
+
+def trending(train: Ratings) -> Hops:
+    return trending_hops(_latest_likes(train), len(train.users))
+
+
+def _latest_likes(train: Ratings) -> Likes:
+    return Likes.of(train, int(train.times.max()))
 
 
 def neighbours(train: Ratings) -> Hops:
@@ -36,8 +56,12 @@ def community(train: Ratings, k: int = 11) -> Hops:
 METHODS: dict[str, Method] = {
     "items": items,
     "items-recent": lambda train: items(train, recent=True),
+    "items-taste": items,
+    "trending": trending,
     "popular": popular_hops,
     "neighbours": neighbours,
     "community": community,
     "demographics": demographic_hops,
 }
+REPLAY_METHODS: dict[str, Method] = METHODS | {"items": items_now}
+"""Only a replay asks about the moment after training. The other splits ask about taste."""

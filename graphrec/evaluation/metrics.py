@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from scipy.special import stdtrit
+
+from graphrec.algorithms.accuracy import accuracy_by_user as accuracy_by_user
 
 
 class Estimate(NamedTuple):
@@ -16,35 +17,16 @@ class Estimate(NamedTuple):
     high: float
 
 
-def accuracy_by_user(listed: NDArray, relevant: csr_array) -> dict[str, NDArray]:
-    """Each user's figures, from their list (-1 padded) and their row of `relevant`, which is not empty.
-
-    nDCG and MAP are relative to the best list of that length. Recall is a share of all relevant movies.
-    """
-    users, n = listed.shape
-    hits = (relevant[np.arange(users)[:, None], np.maximum(listed, 0)].toarray() != 0) & (listed >= 0)
-    wanted, found = np.diff(relevant.indptr), hits.sum(axis=1)
-    reachable, places = np.minimum(wanted, n), np.arange(1, n + 1)
-    gains = 1 / np.log2(places + 1)
-    return {
-        "ndcg": hits @ gains / np.cumsum(gains)[reachable - 1],
-        "precision": found / n,
-        "recall": found / wanted,
-        "map": (hits * hits.cumsum(axis=1) / places).sum(axis=1) / reachable,
-        "hit_rate": (found > 0).astype(float),
-    }
-
-
-def mean(values: NDArray, counts: NDArray | None = None) -> Estimate:
+def mean(values: NDArray, counts: NDArray | None = None, lowest: float = 0.0) -> Estimate:
     """The sum of the users' values over the sum of their counts, which default to one each."""
     counts = np.ones(len(values)) if counts is None else counts
     without_each = (values.sum() - values) / np.maximum(counts.sum() - counts, 1)
-    return _jackknife(values.sum() / max(counts.sum(), 1), without_each)
+    return _jackknife(values.sum() / max(counts.sum(), 1), without_each, lowest)
 
 
-def share(values: NDArray) -> Estimate:
-    """The mean of values between 0 and 1."""
-    return Estimate(*np.minimum(mean(values), 1).tolist())
+def share(values: NDArray, counts: NDArray | None = None) -> Estimate:
+    """The mean of values between 0 and 1, which come summed if a user has several."""
+    return Estimate(*np.minimum(mean(values, counts), 1).tolist())
 
 
 def coverage(listed: NDArray, catalogue: int) -> Estimate:
@@ -70,7 +52,7 @@ def star_errors(errors: NDArray, users: NDArray) -> dict[str, Estimate]:
     return {"rmse": Estimate(*np.sqrt(mean(squared, counts)).tolist()), "mae": mean(absolute, counts)}
 
 
-def _jackknife(value: float, without_each: NDArray) -> Estimate:
+def _jackknife(value: float, without_each: NDArray, lowest: float = 0.0) -> Estimate:
     freedom = len(without_each) - 1
     margin = stdtrit(freedom, 0.975) * np.sqrt(freedom * without_each.var()) if freedom else np.nan
-    return Estimate(float(value), float(np.maximum(value - margin, 0)), float(value + margin))
+    return Estimate(float(value), float(np.maximum(value - margin, lowest)), float(value + margin))

@@ -1,23 +1,44 @@
 """Ways to hold ratings back for a test."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.trends import DAY, Likes, is_live
 from graphrec.errors import InputError
+
+PERIODS = 10
 
 
 @dataclass(frozen=True)
 class Split:
-    """Two sets of ratings over the same users and movies, with no pair in both."""
+    """Two sets of ratings over the same users and movies, with no pair in both.
+
+    In a replay, `period` counts from 1, and `uncatalogued` has the same users' test ratings of movies that
+    did not exist at the cut.
+    """
 
     train: Ratings
     test: Ratings
+    period: int = 1
+    uncatalogued: Ratings | None = None
+
+    def table(self) -> pd.DataFrame:
+        """Every rating, as period, part ("train" or "test"), userId, movieId, rating and timestamp."""
+        parts = [("train", self.train), ("test", self.test), ("test", self.uncatalogued)]
+        table = pd.concat(
+            [rating_table(ratings).assign(part=part) for part, ratings in parts if ratings], ignore_index=True
+        )
+        return table.assign(period=self.period)[
+            ["period", "part", "userId", "movieId", "rating", "timestamp"]
+        ]
 
 
 def random_split(ratings: Ratings, share: float = 0.2, seed: int = 0) -> Split:
@@ -39,6 +60,22 @@ def time_split(ratings: Ratings, share: float = 0.2, seed: int = 0) -> Split:
     return Split(ratings.only(dated & ~later), ratings.only(dated & later))
 
 
+def replay_splits(ratings: Ratings, share: float = 0.2) -> Iterator[Split]:
+    """Cut the latest ratings into ten periods of equal counts, each to be predicted from all before it.
+
+    Only the users and movies with a rating before a cut exist at it, so not even the catalogue tells of
+    what came later. Undated ratings might be later, so they are in neither part.
+    """
+    dated = _dated(ratings)
+    cuts = np.quantile(ratings.times[dated], np.linspace(1 - _checked(share), 1, PERIODS + 1))
+    for period, (start, end) in enumerate(pairwise(cuts), 1):
+        past = ratings.only(dated & (ratings.times <= start))
+        during = ratings.only(dated & (ratings.times > start) & (ratings.times <= end))
+        users, movies = np.diff(past.stars.indptr) > 0, rating_counts(past) > 0
+        train, test = _within(past, users, movies), _within(during, users, movies)
+        yield Split(train, test, period, _within(during, users, ~movies))
+
+
 def new_user_split(ratings: Ratings, share: float = 0.2, seed: int = 0, known: int = 0) -> Split:
     """Hold back a share of the users, all but `known` random ratings of each."""
     if known < 0:
@@ -54,7 +91,8 @@ def given_split(train: Ratings, test: Ratings) -> Split:
     users = pd.concat([train.users, test.users[~test.users.index.isin(train.users.index)]])
     movies = pd.concat([train.movies, test.movies[~test.movies.index.isin(train.movies.index)]])
     train, test = (
-        Ratings.from_tables(_table(part), movies.reset_index(), users.reset_index()) for part in (train, test)
+        Ratings.from_tables(rating_table(part), movies.reset_index(), users.reset_index())
+        for part in (train, test)
     )
     train_pairs, test_pairs = (
         part.rows.astype(np.int64) * len(movies) + part.stars.indices for part in (train, test)
@@ -75,7 +113,25 @@ SPLITS: dict[str, Callable[..., Split]] = {
 }
 
 
-def _table(ratings: Ratings) -> pd.DataFrame:
+def make_splits(
+    ratings: Ratings, name: str, share: float = 0.2, seed: int = 0, known: int = 0
+) -> Iterator[Split]:
+    """The periods of "replay", or the one split of a name in `SPLITS`."""
+    if name == "replay":
+        return replay_splits(ratings, share)
+    if name not in SPLITS:
+        raise InputError(f'There is no split called "{name}". Choose from {", ".join(SPLITS)}, replay.')
+    return iter([SPLITS[name](ratings, share, seed, **({"known": known} if known else {}))])
+
+
+def default_split(ratings: Ratings, now: int) -> str:
+    """A live audience asks about next week, and an archive about the gaps in its past."""
+    # Ratings that were all stamped on the day that they were imported have no order to replay.
+    times = ratings.times[ratings.times != 0]
+    return "replay" if is_live(Likes.of(ratings, now)) and np.ptp(times) > DAY else "random"
+
+
+def rating_table(ratings: Ratings) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "userId": pd.Categorical.from_codes(ratings.rows, ratings.users.index),
@@ -83,6 +139,14 @@ def _table(ratings: Ratings) -> pd.DataFrame:
             "rating": ratings.stars.data,
             "timestamp": ratings.times,
         }
+    )
+
+
+def _within(ratings: Ratings, users: NDArray[np.bool_], movies: NDArray[np.bool_]) -> Ratings:
+    """The ratings of some users and movies, with no trace of the others."""
+    kept = ratings.only(users[ratings.rows] & movies[ratings.stars.indices])
+    return replace(
+        kept, users=kept.users[users], movies=kept.movies[movies], stars=kept.stars[users][:, movies]
     )
 
 

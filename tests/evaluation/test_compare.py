@@ -39,7 +39,7 @@ def test_either_twin_is_a_hit_unless_one_was_seen():
     assert results.loc["ndcg", ["value", "users"]].tolist() == [1, 1]
 
 
-@given(tiny_ratings(), st.sampled_from(list(SPLITS)))
+@given(tiny_ratings(), st.sampled_from([*SPLITS, "replay"]))
 def test_tiny_data_gives_figures_or_a_clear_error(ratings, split):
     try:
         results = evaluate(ratings, METHODS, split, share=0.4)

@@ -1,0 +1,171 @@
+"""What an audience has liked lately: whether it is live, and each movie's signals. Loads no compiler.
+
+Time is counted in activity, not in days, so that the same half-lives suit a film club and a large service.
+The n likes that one person gives on one day weigh 1 / sqrt(n) each, and a like's age is the weight of all
+later likes. Someone who enters a lifetime of films in an evening therefore counts for a few visits.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.ratings import LIKED, Ratings
+
+DAY = 86_400
+YEAR = 365.25 * DAY
+WINDOW = 200_000
+"""Only this many of the latest likes are read, so a refresh takes the same time at every size."""
+PRESENT = 180 * DAY
+"""No like older than this makes an audience live, or a movie trending."""
+AGE_PER_DAY = 0.5
+"""Likes also age a little by the calendar, so that those from before a long silence are old."""
+HALF_LIVES = (100, 400, 1600)
+RETURNING_HALF_LIVES = (400, 1600)
+SIGNALS = (
+    *(f"share_{half_life}" for half_life in HALF_LIVES),
+    "share_ever",
+    *(f"returning_share_{half_life}" for half_life in RETURNING_HALF_LIVES),
+    "new_here",
+    "new_release",
+)
+SMALL_SHARE = 0.002
+"""Differences between shares well under this one are mostly chance, and are left for taste to decide."""
+UNSEEN_LIKES = 300
+"""Added below every share, so that a movie's first few likes do not make it a large one."""
+
+
+@dataclass(frozen=True)
+class Likes:
+    """The latest likes up to `now`, newest first, as positions of users and movies.
+
+    Times are in seconds, with 0 for unknown, which counts as long ago. `years` has each movie's year of
+    release, or NaN, and so gives the size of the catalogue.
+    """
+
+    users: NDArray
+    movies: NDArray
+    times: NDArray[np.int64]
+    years: NDArray[np.float64]
+    now: int
+
+    @classmethod
+    def latest(cls, users: NDArray, movies: NDArray, times: NDArray, years: NDArray, now: int) -> Self:
+        """From likes in any order, one for each user and movie. The latest `WINDOW` up to `now` suffice."""
+        kept = np.flatnonzero(times <= now)
+        if len(kept) > WINDOW:
+            kept = kept[np.argpartition(times[kept], -WINDOW)[-WINDOW:]]
+        kept = kept[np.argsort(-times[kept], kind="stable")]
+        return cls(users[kept], movies[kept], times[kept], years, now)
+
+    @classmethod
+    def of(cls, ratings: Ratings, now: int) -> Self:
+        liked = ratings.stars.data >= LIKED
+        years = pd.to_numeric(ratings.movies.reindex(columns=["year"])["year"]).astype(float).to_numpy()
+        return cls.latest(ratings.rows[liked], ratings.stars.indices[liked], ratings.times[liked], years, now)
+
+    def among(self, users: NDArray) -> Self:
+        kept = np.isin(self.users, users)
+        return replace(self, users=self.users[kept], movies=self.movies[kept], times=self.times[kept])
+
+    @cached_property
+    def weights(self) -> NDArray[np.float64]:
+        visits = pd.Series(self.times).groupby([self.users, self.times // DAY])
+        return 1 / np.sqrt(visits.transform("size").to_numpy())
+
+    @cached_property
+    def returning(self) -> NDArray[np.bool_]:
+        """Beside each like: whether it came over a day after that person's first."""
+        return self.times > pd.Series(self.times).groupby(self.users).transform("min").to_numpy() + DAY
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        """How many people liked each movie."""
+        return np.bincount(self.movies, minlength=len(self.years))
+
+    @cached_property
+    def support(self) -> NDArray[np.float64]:
+        """How far to trust each movie's signals: not at all on one person's word, and fully on many."""
+        return np.maximum(self.counts - 1, 0) / (self.counts + 1)
+
+    @cached_property
+    def first_times(self) -> NDArray[np.int64]:
+        """When each movie was first liked, or `now`."""
+        first = np.full(len(self.years), self.now, np.int64)
+        np.minimum.at(first, self.movies, self.times)
+        return first
+
+    def since(self, moments: NDArray | int, values: NDArray) -> NDArray:
+        """For each moment, the sum of `values` over the likes at that moment or later."""
+        return np.append(0, np.cumsum(values))[np.searchsorted(-self.times, -moments, side="right")]
+
+    def share(self, half_life: float, counted: NDArray | bool = True) -> NDArray[np.float64]:
+        """Each movie's share of the decayed likes since its own first, so a new movie is not behind."""
+        weights = self.weights * counted
+        ages = self.since(self.times + 1, weights) + AGE_PER_DAY * (self.now - self.times) / DAY
+        decayed = weights * 0.5 ** (ages / half_life)
+        own = np.bincount(self.movies, decayed, len(self.years))
+        return self.support * own / (self.since(self.first_times, decayed) + UNSEEN_LIKES)
+
+
+def is_live(likes: Likes) -> bool:
+    """Whether the audience has a present, as opposed to an archive with at most a few fresh ratings.
+
+    The last 180 days must hold likes by 10 people and by 2% of all in the window, and those likes must
+    weigh 50, or half of the window's weight if that is less.
+    """
+    present = likes.times > max(likes.now - PRESENT, 0)
+    people, everyone = len(np.unique(likes.users[present])), len(np.unique(likes.users))
+    enough_likes = likes.weights[present].sum() >= min(50, likes.weights.sum() / 2)
+    return bool(people >= max(10, 0.02 * everyone) and enough_likes)
+
+
+def trend_signals(likes: Likes) -> NDArray[np.float64]:
+    """Movies x `SIGNALS`. Each is 0 for an old movie that at most one person liked."""
+    shares = [likes.share(half_life) for half_life in (*HALF_LIVES, np.inf)]
+    shares += [likes.share(half_life, likes.returning) for half_life in RETURNING_HALF_LIVES]
+    time_here = likes.since(likes.first_times, likes.weights) / max(likes.weights.sum(), 1)
+    years_out = np.maximum(1970 + likes.now / YEAR - likes.years, 0)
+    return np.column_stack(
+        [
+            *(np.log1p(share / SMALL_SHARE) for share in shares),
+            likes.support * np.log(1.1 / (time_here + 0.1)),
+            np.nan_to_num(1 / (1 + years_out)),
+        ]
+    )
+
+
+def trending_scores(likes: Likes, users: NDArray | None = None) -> NDArray[np.float64]:
+    """How much each movie is liked lately, from 0 to 1, by everyone or by the `users` at these positions.
+
+    Everyone's likes count a little for a group too, and decide where the group has been quiet.
+    """
+    last_day = float(likes.since(likes.now - DAY, likes.weights))
+    scores = likes.share(max(400, last_day)) + 0.01 * likes.share(np.inf)
+    if users is not None:
+        scores = 0.1 * scores + likes.among(users).share(400)
+    return scores / (scores.max(initial=0) or 1)
+
+
+def trending_hops(likes: Likes, people: int) -> Hops:
+    """One path for everyone, through the audience to what it has liked lately."""
+    return Hops(csr_array(np.ones((people, 1))), csr_array(trending_scores(likes)[None]), 0.0)
+
+
+def is_trending(likes: Likes) -> NDArray[np.bool_]:
+    """For each movie, whether a reason may call it trending, as opposed to popular.
+
+    The audience is live, and among its latest likes (a tenth of the window's weight, or 400 if that is
+    more, within 180 days) at least 5 people liked the movie. That is half as many again as its earlier
+    share predicts, and beyond chance.
+    """
+    later = likes.since(likes.times + 1, likes.weights)
+    lately = (later < max(400, likes.weights.sum() / 10)) & (likes.times > likes.now - PRESENT)
+    people = np.bincount(likes.movies[lately], minlength=len(likes.years))
+    expected = (likes.counts - people) * lately.sum() / max((~lately).sum(), 1)
+    return (people >= np.maximum(5, 1.5 * expected + 2 * np.sqrt(expected))) & is_live(likes)

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from graphrec.algorithms.blend import Blend, blend_hops, blend_weights, reason_kind
+from graphrec.algorithms.blend_learning import LearnedBlend, learn_blend
+from graphrec.algorithms.item_model import ItemModel
+from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.ranking import rank
+from graphrec.algorithms.trends import DAY
+from tests.audiences import NOW, live_audience
+from tests.made_up import ratings_from
+
+
+def test_the_score_is_the_formula():
+    ratings = ratings_from([[5, 1, 0, 0], [0, 0, 0, 0]], times=[10, 20, 0, 0])
+    edges = csr_array(([0.4, 0.1], ([0, 1], [2, 2])), (4, 4))
+    hops = blend_hops(ratings, ItemModel(edges, 0.5), Blend(2, 3), np.array([0.1, 1, 0.5, 0.7]))
+    lists = rank(hops, np.zeros(4), ratings.stars, 2)
+    paths = (2 / 2**0.5 + 3 * (4 / 3) ** -0.75) * 0.4 - 0.5 * (2 / 2**0.5 + 3) * 0.1
+    assert lists.movies.tolist() == [[2, 3], [1, 3]]
+    assert lists.scores[0] == pytest.approx([(1 + paths / 0.5) * 0.5, 0.7], abs=1e-6)
+
+
+def test_a_long_history_keeps_its_weightiest_ratings():
+    weights = blend_weights(ratings_from([[5] * 600], times=np.arange(1, 601)), Blend())
+    assert weights.indices.tolist() == list(range(100, 600))
+
+
+def test_each_audience_learns_what_drives_it():
+    by_taste = learn_blend(live_audience(taste=30, fashion=1), NOW)
+    by_fashion = learn_blend(live_audience(taste=1), NOW)
+    assert by_taste.blend.taste + by_taste.blend.latest > 2 * (
+        by_fashion.blend.taste + by_fashion.blend.latest
+    )
+    assert by_taste.ndcg["blend"] > 1.3 * by_taste.ndcg["trending"]
+    assert by_fashion.ndcg["blend"] > 1.3 * by_fashion.ndcg["taste"]
+
+
+def test_learning_fits_twice_and_sees_nothing_after_now():
+    ratings, then, fitted = live_audience(), NOW - 20 * DAY, []
+    learned = learn_blend(ratings, then, lambda past: fitted.append(past) or fit_items(past))
+    assert len(fitted) == 2
+    assert learned.lists > 300
+    assert learned == learn_blend(ratings.only(ratings.times <= then), then)
+
+
+@pytest.mark.parametrize("users", [1, 5])
+def test_too_little_past_gives_the_fixed_weights(users):
+    assert learn_blend(live_audience(users=users), NOW) == LearnedBlend(Blend(), 0, {})
+
+
+def test_the_reason_names_what_gave_most_of_the_score():
+    assert reason_kind(1.5, True, True) == reason_kind(0.2, True, False) == "liked"
+    assert reason_kind(0.2, True, True) == reason_kind(1.5, False, True) == "trending"
+    assert reason_kind(0, False, False) == "popular"
