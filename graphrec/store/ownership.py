@@ -18,7 +18,7 @@ STRAY_USER = "node:User AND node.graphrecEntered IS NOT NULL AND NOT EXISTS { (n
 def is_foreign(database: Database) -> bool:
     # In this order, a graph that another process is claiming at this moment never looks foreign.
     occupied = database.value(
-        f"RETURN EXISTS {{ MATCH (node) WHERE NOT node:GraphrecLock AND NOT ({STRAY_USER}) }}"
+        f"RETURN EXISTS {{ MATCH (node:!GraphrecLock&!GraphrecErased) WHERE NOT ({STRAY_USER}) }}"
     )
     return occupied and not read_state(database).claimed
 

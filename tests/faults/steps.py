@@ -18,7 +18,8 @@ _COUNTERS = {
     "ratingsRevision",
     "catalogueRevision",
 }
-_BOOKKEEPING = "!GraphrecBuild&!GraphrecLock"
+# The mark of an erasure has a random salt and the time of day.
+_BOOKKEEPING = "!GraphrecBuild&!GraphrecLock&!GraphrecErased"
 
 
 def write_steps(folder):
