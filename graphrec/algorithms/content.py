@@ -136,7 +136,7 @@ def _by_cosine(
     count: int,
     prior: NDArray | None,
 ) -> tuple[NDArray, NDArray]:
-    """Movie to trait to movie is two hops, so the ranker of every method finds the nearest."""
+    """A cosine is a sum over paths from movie to trait to movie, so `rank` can find the nearest."""
     from graphrec.algorithms.ranking import rank
 
     vectors = content_vectors(traits, likeness.kinds)

@@ -57,9 +57,11 @@ class ItemsConfig:
     """Having the same genres counts as this many people who liked both movies."""
     popularity_discount: float = _setting(0.18, -1, 1)
     """An edge is divided by its target's likes to this power."""
+    negative_edges: float = _setting(0.5, 0, 10)
+    """When edges are chosen, a negative one counts this share of its size."""
     doubt: float = _setting(2.0, 0, 1000)
     """An edge with about this many people behind it counts half."""
-    content_agreement: float = _setting(0.2, 0, 10)
+    content_agreement: float = _setting(0.1, 0, 10)
     """How much more a learned edge counts between very similar movies than between unrelated ones."""
     release_discount: float = _setting(1.0, 0, 10)
     """How much less an edge counts if its people rated both movies only while both were new."""

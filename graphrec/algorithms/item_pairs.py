@@ -98,8 +98,9 @@ def _unit_genres(movies: pd.DataFrame) -> NDArray[np.float32]:
 
 @kernel
 def _add_pairs(start: int, by_movie: tuple, by_user: tuple, nearness: NDArray, both: NDArray) -> None:
-    # x and y ride in one complex number, so a pair costs one memory access. Unsigned indices skip
-    # numba's check for negative ones.
+    # Adds every pair of ratings by one user to the row of its source. The real part of `both` is `together`
+    # and the imaginary part `leads_to`, so that both sums are updated with one access to memory. Indices
+    # are unsigned because numba then skips its check for negative ones, which is slow in this loop.
     movie_starts, raters, source_weights, source_moments = by_movie
     user_starts, movies, values, moments = by_user
     for row in range(len(both)):

@@ -2,8 +2,9 @@
 
 With `together` and `leads_to` as in `Pairs`, and A = together + diag(ridge + relative_ridge * its diagonal):
 
-1. Estimate A^-1 leads_to by taking away what a few broad tastes explain, and keep each source's
-   largest edges. This needs no inverse, and holds only the core's rows in memory.
+1. Estimate A^-1 leads_to by taking away what a few broad tastes (latent factors) explain, and keep each
+   source's largest edges. This needs no inverse, and holds in memory only the rows of the *core*: the
+   most-rated movies.
 2. For each target, solve A w = leads_to exactly on the core sources that kept an edge to it.
 3. Discount popular targets, and those with too few likes to trust.
 """
@@ -29,7 +30,8 @@ MOVIES_PER_BLOCK = 64
 FEWEST_EDGES = 10
 MOST_EDGES_OUTSIDE_CORE = 50
 EDGES_PER_RATING = 2
-"""A rarely rated movie earns its edges beyond the fewest. Most of a large catalogue is rarely rated."""
+"""A movie may have `FEWEST_EDGES`, plus this many for each of its ratings. Most of a large catalogue is
+rarely rated, so this keeps the graph small."""
 
 
 @dataclass(frozen=True)
@@ -59,23 +61,25 @@ def regression_edges(ratings: Ratings, config: ItemsConfig) -> csr_array:
     order = np.argsort(-raters, kind="stable")
     discount = ((likes + 1) ** -config.popularity_discount * likes / (likes + 2))[order].astype(np.float32)
     pairs, budgets = Pairs.arrange(ratings, order, config), edge_budgets(raters, config)[order]
-    targets, weights = _learn_edges(pairs, discount > 0, budgets, config)
+    # An edge to a well-liked movie changes more lists, so it is chosen a little sooner.
+    reach = (likes[order] ** 0.2).astype(np.float32)
+    targets, weights = _learn_edges(pairs, reach, budgets, config)
     weights *= discount[targets]
     kept = np.nonzero(weights)
     return csr_array((weights[kept], (order[kept[0]], order[targets[kept]])), shape)
 
 
 def _learn_edges(
-    pairs: Pairs, liked: NDArray, budgets: NDArray, config: ItemsConfig
+    pairs: Pairs, reach: NDArray, budgets: NDArray, config: ItemsConfig
 ) -> tuple[NDArray, NDArray]:
     """Sources x `config.edges` targets and weights, best first. A spare place holds -1 and 0."""
     diagonal = config.ridge + (1 + config.relative_ridge) * pairs.diagonal
     core = _core(pairs, diagonal, config)
     size = len(core.system)
-    outside = range(size, len(liked))
+    outside = range(size, len(reach))
     blocks = ranges(size, MOVIES_PER_BLOCK)
     blocks += [outside[block.start : block.stop] for block in ranges(len(outside), MOVIES_PER_BLOCK)]
-    chosen = _with_progress("Choosing edges", _choose_edges, blocks, pairs, core, liked, config.edges)
+    chosen = _with_progress("Choosing edges", _choose_edges, blocks, pairs, core, reach, config)
     targets, weights = map(np.concatenate, zip(*chosen, strict=True))
     spare = (targets < 0) | (np.arange(config.edges) >= budgets[:, None])
     targets[spare], weights[spare] = -1, 0
@@ -112,7 +116,8 @@ def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
     tastes = np.random.default_rng(config.seed).standard_normal(shape, np.float32) / np.sqrt(diagonal)
     pulled = system @ tastes
     for _ in range(2):
-        # The ridge lifts every direction alike. Taking most of it away makes two rounds enough.
+        # The ridge adds the same amount to every eigenvalue, which slows the iteration. Subtracting most
+        # of it again separates the eigenvalues enough for two rounds to do.
         tastes = pulled / diagonal - 0.8 * tastes
         pulled = system @ tastes
         strengths, turn = np.linalg.eigh(tastes.T.astype(np.float64) @ pulled)
@@ -123,7 +128,7 @@ def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
 
 
 def _choose_edges(
-    block: range, pairs: Pairs, core: _Core, liked: NDArray, edges: int
+    block: range, pairs: Pairs, core: _Core, reach: NDArray, config: ItemsConfig
 ) -> tuple[NDArray, NDArray]:
     """The largest of each source's `leads_to`, less what the other movies explain through the tastes."""
     size, rows = len(core.system), slice(block.start, block.stop)
@@ -134,7 +139,7 @@ def _choose_edges(
         together, leads_to = pairs.sums(block)
         loadings = together[:, :size] @ core.tastes
     unexplained = leads_to - loadings @ core.taste_leads_to
-    unexplained *= liked[: pairs.width]
-    np.fill_diagonal(unexplained[:, block.start :], 0)
-    targets = largest_in_rows(unexplained, edges)
+    worth = np.maximum(unexplained, -config.negative_edges * unexplained) * reach[: pairs.width]
+    np.fill_diagonal(worth[:, block.start :], 0)
+    targets = largest_in_rows(worth, config.edges)
     return targets, np.take_along_axis(unexplained, targets, axis=1)

@@ -39,6 +39,7 @@ def _descend(
     system: NDArray, starts: NDArray, sources: NDArray, residuals: NDArray, weights: NDArray, scratch: NDArray
 ) -> None:
     # Coordinate descent, a target at a time. Throughout, residuals = wanted - system @ weights.
+    # `scratch` holds the target's own rows and columns of `system`, side by side so that they stay in cache.
     for target in range(len(starts) - 1):
         start, size = starts[target], starts[target + 1] - starts[target]
         own_sources, own_residuals = sources[start:], residuals[start:]

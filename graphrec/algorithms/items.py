@@ -37,15 +37,17 @@ def fit_items(
     """
     raters, content = popularity.rating_counts(ratings), Content.of(ratings, traits)
     prior = popularity.prior(ratings) if prior is None else prior
-    with threadpool_limits(1, "blas"):  # The blocks already fill the cores.
+    with threadpool_limits(1, "blas"):  # The work is already split over one thread for each core.
         learned = weigh_by_evidence(regression_edges(ratings, config), ratings, content, config)
         outgoing = outgoing_edges(ratings, content, prior, config)
         incoming = incoming_edges(ratings, content, config)
     typical = _at_median_rating(learned.max(axis=1).toarray(), raters) or 1.0
     shares = content_share(raters, config)
     described = np.diff(outgoing.indptr) > 0
+    # A movie with hardly any ratings trades its learned edges for those by content, if it has any.
     learned.data *= (1 - shares**2 * described)[row_of_entry(learned)]
 
+    # With no ratings at all, a movie may keep all its edges by content, to fill a list by itself.
     budgets = np.maximum(edge_budgets(raters, config), np.minimum(EDGES_OUT * shares**4, config.edges))
     weights = _strongest(learned + typical * outgoing, budgets, config.negligible * typical)
     weights = csr_array(weights + typical * incoming, dtype=np.float32).sorted_indices()
