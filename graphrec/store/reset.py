@@ -46,8 +46,8 @@ def remove_lock_and_schema(database: Database) -> None:
     )
     if read_state(database).claimed:
         return
-    for kind in ("CONSTRAINT", "INDEX"):
-        for row in database.read(f"SHOW {kind} YIELD name WHERE name STARTS WITH 'graphrec_'"):
+    for kind, which in (("CONSTRAINT", "true"), ("INDEX", "owningConstraint IS NULL")):
+        for row in database.read(f"SHOW {kind} WHERE name STARTS WITH 'graphrec_' AND {which}"):
             database.write(f"DROP {kind} $name IF EXISTS", name=row["name"])
     if (state := read_state(database)).claimed:
         create_schema(database, adopting=state.adopted)
