@@ -27,8 +27,9 @@ REFIT_GROWTH = 1.12
 """Edges serve until the ratings have grown by this factor: two fits, or one from 2 million ratings up."""
 USERS_PER_PERIOD = 300
 FEWEST_LISTS = 30
-CANDIDATES = 100
-FADE = 0.75
+DEPTHS = (10, 30, 100)
+"""The loss is summed over this many of each user's best candidates, so the top of a list counts most."""
+FADE = 0.8
 """Audiences change, so each period teaches this much as the one after it."""
 SMALLEST_WEIGHT = 0.02
 """No signal counts against a movie: being liked more, or more lately, is never a handicap."""
@@ -72,7 +73,7 @@ class PastPeriod:
 
     def examples(self, weight: float = 1.0) -> tuple[NDArray, ...]:
         """Users x the fixed blend's best movies: their signals, two path sums, gain, and False if padding."""
-        listed = self.listed(self.blended(FIXED), CANDIDATES)
+        listed = self.listed(self.blended(FIXED), DEPTHS[-1])
         places = np.arange(len(listed))[:, None], np.maximum(listed, 0)
         paths = [
             (blend_weights(self.history, alone) @ self.model.weights).toarray()[places] / self.model.mix
@@ -143,25 +144,37 @@ def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> 
     The power changes no ranking, so it is fitted and dropped. Taste and latest are fitted as logarithms,
     which keeps them positive.
     """
-    signals, paths, gains, real = map(np.concatenate, zip(*examples, strict=True))
+    whole = list(map(np.concatenate, zip(*examples, strict=True)))
+    tops = []
+    for depth in DEPTHS:
+        signals, paths, gains, real = (part[whole[2][:, :depth].any(axis=1), :depth] for part in whole)
+        tops.append((signals, paths, gains * np.sqrt(DEPTHS[-1] / depth) / len(DEPTHS), real))
     initial = np.array([0, np.log(start.taste), np.log(start.latest), *start.signals])
 
     def loss(values: NDArray) -> tuple[float, NDArray]:
-        power, path_weights = np.exp(values[0]), np.exp(values[1:3])
-        sums = paths @ path_weights
-        # ln(1 + sum), mirrored below 0, where the score itself would reach 0 and have no logarithm.
-        logits = power * (np.sign(sums) * np.log1p(np.abs(sums)) + signals @ values[3:])
-        log_chances = log_softmax(np.where(real, logits, -1e9), axis=1)
-        errors = np.exp(log_chances) * gains.sum(axis=1, keepdims=True) - gains
-        gradient = np.r_[
-            (errors * logits).sum(),
-            power * path_weights * np.tensordot(errors / (1 + np.abs(sums)), paths),
-            power * np.tensordot(errors, signals),
-        ]
+        losses, gradients = zip(*(_softmax_loss(values, *top) for top in tops), strict=True)
         moved = values - initial
-        return PULL / 2 * moved @ moved - (gains * log_chances).sum(), gradient + PULL * moved
+        return sum(losses) + PULL / 2 * moved @ moved, sum(gradients) + PULL * moved
 
     bounds = [(-5, 5)] * 3 + [(SMALLEST_WEIGHT, 5)] * len(start.signals)
     best = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}).x
     taste, latest = np.exp(best[1:3]).tolist()
     return Blend(taste, latest, tuple(best[3:].tolist()))
+
+
+def _softmax_loss(
+    values: NDArray, signals: NDArray, paths: NDArray, gains: NDArray, real: NDArray
+) -> tuple[float, NDArray]:
+    """The loss and its gradient. `values` is ln power, ln taste, ln latest and the signals' weights."""
+    power, path_weights = np.exp(values[0]), np.exp(values[1:3])
+    sums = paths @ path_weights
+    # ln(1 + sum), mirrored below 0, where the score itself would reach 0 and have no logarithm.
+    logits = power * (np.sign(sums) * np.log1p(np.abs(sums)) + signals @ values[3:])
+    log_chances = log_softmax(np.where(real, logits, -1e9), axis=1)
+    errors = np.exp(log_chances) * gains.sum(axis=1, keepdims=True) - gains
+    gradient = np.r_[
+        (errors * logits).sum(),
+        power * path_weights * np.tensordot(errors / (1 + np.abs(sums)), paths),
+        power * np.tensordot(errors, signals),
+    ]
+    return -(gains * log_chances).sum(), gradient

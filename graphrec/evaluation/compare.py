@@ -106,8 +106,10 @@ def _listers(
     methods = {**methods, **{name: built_in[name] for name in always if name not in methods}}
     if not methods:
         raise InputError(f"There is nothing to measure. Choose from {', '.join(built_in)}.")
-    for name in models.keys() & {*methods, "stars"}:
-        raise InputError(f'"{name}" is the name of one of graphrec\'s methods. Give your model another.')
+    if taken := models.keys() & {*methods, "stars"}:
+        raise InputError(
+            f'"{min(taken)}" is the name of one of graphrec\'s methods. Give your model another.'
+        )
 
     def ours(method: Method) -> Callable[[Exam], NDArray]:
         return lambda exam: exam.lists(method(exam.train), n).movies

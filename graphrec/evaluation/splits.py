@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.trends import DAY, Likes, is_live
+from graphrec.algorithms.trends import Likes, is_live
 from graphrec.errors import InputError
 
 PERIODS = 10
@@ -126,9 +126,11 @@ def make_splits(
 
 def default_split(ratings: Ratings, now: int) -> str:
     """A live audience asks about next week, and an archive about the gaps in its past."""
-    # Ratings that were all stamped on the day that they were imported have no order to replay.
-    times = ratings.times[ratings.times != 0]
-    return "replay" if is_live(Likes.of(ratings, now)) and np.ptp(times) > DAY else "random"
+    # A replay scores people who came back. Nobody has if all was imported, or each person came only once.
+    likes = Likes.of(ratings, now)
+    latest = slice(len(likes.times) // 5)
+    came_back = len(np.unique(likes.users[latest][likes.returning[latest]]))
+    return "replay" if is_live(likes) and came_back >= 5 else "random"
 
 
 def rating_table(ratings: Ratings) -> pd.DataFrame:

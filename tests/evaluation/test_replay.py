@@ -74,6 +74,8 @@ def test_replay_is_the_default_only_for_a_live_audience():
     assert default_split(RATINGS, NOW) == "replay"
     assert default_split(RATINGS, NOW + 1000 * DAY) == "random"
     assert default_split(replace(RATINGS, times=np.full_like(RATINGS.times, NOW)), NOW) == "random"
+    assert default_split(replace(RATINGS, times=NOW - RATINGS.rows * DAY), NOW) == "random"
+    assert default_split(RATINGS.only(RATINGS.times > NOW), NOW) == "random"
 
 
 @pytest.mark.parametrize("split", ["random", "replay"])
