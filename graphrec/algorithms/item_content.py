@@ -26,7 +26,7 @@ SAME_YEAR = 0.15
 """What the same year adds to a likeness. It falls by a factor of e every `YEAR_SCALE` years apart."""
 YEAR_SCALE = 6.0
 RIDGE = 1.0
-OLD_MOVIE_SHARE = 0.2
+OLD_MOVIE_SHARE = 0.14
 """An old movie's incoming edges, as a share of a new release's. It has had its chance to be rated."""
 
 
@@ -85,13 +85,13 @@ def content_share(raters: NDArray, config: ItemsConfig) -> NDArray:
 def outgoing_edges(ratings: Ratings, content: Content, prior: NDArray, config: ItemsConfig) -> csr_array:
     """From each rarely rated movie to the well-known movies that are most like it.
 
-    An edge is in proportion to the fourth power of likeness, and to a root of the target's `prior`. A movie's
-    strongest has the weight `content_out` times its `content_share`.
+    Targets are ranked by likeness, and a little by their `prior`. A movie's strongest edge has the weight
+    `content_out` times its `content_share`. The others fall off slowly, so that they stay above the prior.
     """
     raters = rating_counts(ratings)
     shares = config.content_out * content_share(raters, config)
     best_known = np.lexsort((-np.diff(content.vectors.indptr), -raters, -prior))[: config.targets]
-    appeal = ((prior[best_known] + 0.002) ** 0.3).astype(np.float32)
+    appeal = ((prior[best_known] + 0.002) ** 0.15).astype(np.float32)
     sources = np.flatnonzero(shares)
     targets, weights = _in_blocks(_best_targets, sources, content.compared_with(best_known), appeal)
     return _matrix(sources[:, None], targets, weights * shares[sources, None], len(raters))
@@ -135,7 +135,7 @@ def calendar_years(seconds: NDArray) -> NDArray:
 
 
 def _newness(ratings: Ratings, years: NDArray) -> NDArray:
-    """1 for a movie whose year is not over, falling to a third with each year since; 0 with no year.
+    """1 for a movie whose year is not over, falling to a quarter with each year since; 0 with no year.
 
     The present is that of the ratings: when nearly all had been given, or else the rated movies' last year.
     """
@@ -143,7 +143,7 @@ def _newness(ratings: Ratings, years: NDArray) -> NDArray:
     present = np.nan_to_num(rated_years).max()
     if len(times):
         present = calendar_years(np.quantile(times, 0.99)) - 1
-    return np.nan_to_num(3.0 ** -(present - years).clip(0))
+    return np.nan_to_num(4.0 ** -(present - years).clip(0))
 
 
 def _in_blocks(function: Callable[..., tuple], movies: NDArray, *shared: object) -> tuple[NDArray, NDArray]:
@@ -157,7 +157,7 @@ def _best_targets(sources: NDArray, comparison: Comparison, appeal: NDArray) -> 
     scores = np.square(np.square(likeness)) * related * appeal
     best = largest_in_rows(scores, EDGES_OUT)
     weights = np.take_along_axis(scores, best, axis=1) * (best >= 0)
-    return comparison.movies[best], weights / weights[:, :1].clip(1e-9)
+    return comparison.movies[best], np.cbrt(weights / weights[:, :1].clip(1e-9))
 
 
 def _regress(targets: NDArray, comparison: Comparison, among_sources: NDArray) -> tuple[NDArray, NDArray]:

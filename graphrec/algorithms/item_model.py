@@ -65,11 +65,11 @@ class ItemsConfig:
     """How much more a learned edge counts between very similar movies than between unrelated ones."""
     release_discount: float = _setting(1.0, 0, 10)
     """How much less an edge counts if its people rated both movies only while both were new."""
-    enough_ratings: int = _setting(25, 1, 10_000)
+    enough_ratings: int = _setting(22, 1, 10_000)
     """A movie with this many ratings has no outgoing edges by content."""
-    content_out: float = _setting(1.0, 0, 100)
+    content_out: float = _setting(0.9, 0, 100)
     """The strongest edge out of a movie with no ratings, in typical edges."""
-    content_in: float = _setting(6.0, 0, 100)
+    content_in: float = _setting(9.0, 0, 100)
     """The strength of the edges by content into a new release with no ratings."""
     negligible: float = _setting(0.02, 0, 1)
     """Edges under this share of a typical edge are dropped, except each movie's best ten."""

@@ -45,6 +45,8 @@ SEARCHED: dict[str, tuple[float, float]] = {
 The settings for new films and thin evidence are left alone. They concern too few of the held-back ratings
 for a score to judge them.
 """
+FULLER_GRAPH = ItemsConfig(edges=300, negative_edges=1.0, negligible=0.002)
+"""The second trial, after the defaults. These three only help together, which a short search may not find."""
 BEST_SHARE = 0.1
 """The result is the median of this share of the trials. The single best trial is partly the luckiest."""
 
@@ -128,7 +130,8 @@ def _search(
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
-    study.enqueue_trial({name: getattr(DEFAULTS, name) for name in names})
+    for start in (DEFAULTS, FULLER_GRAPH):
+        study.enqueue_trial({name: getattr(start, name) for name in names})
     started, shape = time.monotonic(), "{l_bar}{bar}| {elapsed}{postfix}"
     with tqdm(desc="Tuning", total=seconds, bar_format=shape, leave=False, disable=None) as progress:
         study.optimize(objective, trials, seconds, callbacks=[report])
