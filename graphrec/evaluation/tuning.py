@@ -124,8 +124,8 @@ def _search(
         config = ItemsConfig.from_settings({name: _suggest(trial, name) for name in names})
         return float(_scores(exam, config, traits).mean())
 
-    def report(study: optuna.Study, _: object) -> None:
-        progress.set_postfix_str(f"{len(study.trials)} trials, best nDCG@10 {study.best_value:.4f}", False)
+    def report(study: optuna.Study, trial: optuna.trial.FrozenTrial) -> None:
+        progress.set_postfix_str(f"{trial.number + 1} trials, best nDCG@10 {study.best_value:.4f}", False)
         progress.update(min(time.monotonic() - started, seconds) - progress.n)
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -136,7 +136,8 @@ def _search(
     with tqdm(desc="Tuning", total=seconds, bar_format=shape, leave=False, disable=None) as progress:
         study.optimize(objective, trials, seconds, callbacks=[report])
 
-    ranked = sorted(study.trials, key=lambda trial: trial.values, reverse=True)
+    finished = study.get_trials(states=[optuna.trial.TrialState.COMPLETE])
+    ranked = sorted(finished, key=lambda trial: trial.values, reverse=True)
     best = ranked[: math.ceil(BEST_SHARE * len(ranked))]
     middle = {
         name: np.quantile([trial.params[name] for trial in best], 0.5, method="lower") for name in names
