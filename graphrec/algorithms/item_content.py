@@ -91,7 +91,8 @@ def outgoing_edges(ratings: Ratings, content: Content, prior: NDArray, config: I
     raters = rating_counts(ratings)
     shares = config.content_out * content_share(raters, config)
     best_known = np.lexsort((-np.diff(content.vectors.indptr), -raters, -prior))[: config.targets]
-    appeal = ((prior[best_known] + 0.002) ** 0.15).astype(np.float32)
+    # A movie that nobody likes yet comes last: its own incoming edges are the better guide to it.
+    appeal = ((prior[best_known] + 1e-6) ** 0.15).astype(np.float32)
     sources = np.flatnonzero(shares)
     targets, weights = _in_blocks(_best_targets, sources, content.compared_with(best_known), appeal)
     return _matrix(sources[:, None], targets, weights * shares[sources, None], len(raters))
