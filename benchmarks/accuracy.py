@@ -12,12 +12,12 @@ from benchmarks.common import DATA, print_table
 from benchmarks.peers import PEERS, TUNED, peer_ndcg, tune
 from benchmarks.protocols import PROTOCOLS, fold, movielens, undated, without_genres
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.item_model import ItemsConfig, item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemsConfig, item_hops
+from graphrec.algorithms.network.profiles import AGE_BANDS, age_band
 from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import popular_hops
-from graphrec.algorithms.profiles import AGE_BANDS, age_band
-from graphrec.algorithms.ranking import contributors
+from graphrec.algorithms.ranking import strongest_paths
 from graphrec.evaluation.compare import Exam, measure_stars
 from graphrec.evaluation.methods import community, items, neighbours
 from graphrec.evaluation.splits import new_user_split, random_split
@@ -68,7 +68,9 @@ def newcomer_exams(known: int) -> list[Exam]:
 
 def short_history(exam: Exam) -> Row:
     hops, likes = items(exam.train), exam.train.likes[exam.users]
-    personal = contributors(exam.asked(hops), exam.lists(hops, 10), likes)[:, :, 0] >= 0
+    asked = exam.asked(hops)
+    from_likes = replace(asked, first=asked.first * likes)
+    personal = strongest_paths(from_likes, exam.lists(hops, 10))[0][:, :, 0] >= 0
     return {
         "popular": ndcg(exam, popular_hops(exam.train)),
         "items": ndcg(exam, hops),

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.common import print_table, timed
 from graphrec import Graph
-from graphrec.jobs.methods import METHODS
+from graphrec.recommend.methods import method_names
 
 REPEATS = 40
 VISITOR = "benchmarks.calls"
@@ -21,7 +21,7 @@ def calls(graph: Graph) -> dict[str, Callable[[str, str], object]]:
     """Each takes a user and a movie. Those that write come last, since they make the builds stale."""
     return {
         f"recommend, {method}": lambda user, _, method=method: graph.recommend(user, method=method)
-        for method in METHODS
+        for method in method_names()
     } | {
         "recommend, one genre": lambda user, _: graph.recommend(user, genres="Comedy"),
         "recommend, like": lambda _, movie: graph.recommend(like=movie),

@@ -9,11 +9,11 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.common import DATA, print_table, timed
-from graphrec.algorithms.centrality import centralities
-from graphrec.algorithms.default_graph import default_graph
+from graphrec.algorithms.network.centrality import centralities
+from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.network.similarity import fit_space
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 
 def beside_networkx(name: str) -> dict[str, object]:

@@ -11,9 +11,9 @@ import pandas as pd
 from benchmarks.common import DATA, print_table, timed
 from graphrec import Graph
 from graphrec_loader.catalogue import Catalogue, match_movies
-from graphrec_loader.imdb import read_imdb
-from graphrec_loader.movielens import read_movielens
-from graphrec_loader.tmdb import read_tmdb
+from graphrec_loader.formats.imdb import read_imdb
+from graphrec_loader.formats.movielens import read_movielens
+from graphrec_loader.formats.tmdb import read_tmdb
 
 FILMS = 2000
 

@@ -12,8 +12,8 @@ from benchmarks.common import print_table, timed
 from benchmarks.peers import TUNED, Settings, fit_als
 from benchmarks.protocols import movielens, undated
 from benchmarks.synthetic import synthetic_ratings
-from graphrec.algorithms.item_model import ItemModel, item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemModel, item_hops
 from graphrec.algorithms.popularity import prior
 from graphrec.algorithms.ranking import Lists, rank
 from graphrec.algorithms.ratings import Ratings

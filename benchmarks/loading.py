@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import DATA, print_table, timed
 from benchmarks.homes import fresh_graph
 from benchmarks.rivals import LOAD_CSV, prepare_load_csv
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 
 def main(folder: Path) -> None:

@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from benchmarks.common import DATA, print_table
-from graphrec.algorithms.content import nearest_movies
+from graphrec.algorithms.content.likeness import nearest_movies
+from graphrec.algorithms.content.traits import Traits
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.item_model import item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import item_hops
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.traits import Traits
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.splits import Split
 from graphrec_loader.catalogue import match_movies
-from graphrec_loader.movielens import read_movielens
-from graphrec_loader.tmdb import read_tmdb
+from graphrec_loader.formats.movielens import read_movielens
+from graphrec_loader.formats.tmdb import read_tmdb
 
 NEAREST = 20
 

@@ -11,11 +11,11 @@ from scipy.sparse import csr_array
 from benchmarks.common import DATA, print_table, timed
 from benchmarks.synthetic import synthetic_ratings
 from graphrec.algorithms.cliques import clique_members, k_clique_communities
+from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space, nearest
 from graphrec.errors import LimitError
 from graphrec_loader.dataset import Dataset
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 K = 11
 MANY_USERS = 60_000

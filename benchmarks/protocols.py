@@ -12,8 +12,8 @@ from benchmarks.common import DATA
 from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import LIKED, Ratings
 from graphrec.evaluation.splits import Split, latest_split, random_split
-from graphrec_loader.movielens import read_movielens
-from graphrec_loader.ratings import read_ratings
+from graphrec_loader.formats.movielens import read_movielens
+from graphrec_loader.formats.ratings import read_ratings
 
 
 @cache

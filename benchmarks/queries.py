@@ -13,7 +13,7 @@ from benchmarks.common import print_table, timed
 from benchmarks.rivals import PEARSON_NEIGHBOURS, RECORD_PER_RATING
 from graphrec import Graph
 from graphrec.store.database import Address, Database
-from graphrec.store.export import export_ratings
+from graphrec.store.reading.export import export_ratings
 
 WARM_UP, MEASURED, RIVAL_MEASURED = 1000, 500, 15
 

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import print_table
 from benchmarks.protocols import REPLAYS
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.items.trends import DAY
 from graphrec.algorithms.ratings import LIKED, Ratings
-from graphrec.algorithms.trends import DAY
 from graphrec.evaluation.compare import evaluate
 from graphrec.evaluation.methods import REPLAY_METHODS
 

@@ -4,8 +4,8 @@ import argparse
 
 from benchmarks.common import print_table
 from benchmarks.protocols import anelli
-from graphrec.algorithms.item_model import ItemsConfig, item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemsConfig, item_hops
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.tuning import tune_items
 

@@ -9,7 +9,8 @@ MATCH (user:User) WHERE user.graphrecCentrality IS NOT NULL
 WITH part.build AS build, similarity.build AS similar, sna, user
 ORDER BY user.graphrecCentrality[2] DESC, user.userId
 WITH sna, user,
-     COLLECT { MATCH (user)-[:MEMBER_OF {graphrecBuild: build}]->(own) RETURN own.community ORDER BY own.community } AS memberOf,
+     COLLECT { MATCH (user)-[:MEMBER_OF {graphrecBuild: build}]->(own)
+               RETURN own.community ORDER BY own.community } AS memberOf,
      COLLECT {
        MATCH (user)-[:SIMILAR_TO {graphrecBuild: similar}]-()-[:MEMBER_OF {graphrecBuild: build}]->(other)
        RETURN DISTINCT other.community AS number ORDER BY number

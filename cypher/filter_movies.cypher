@@ -1,18 +1,21 @@
 // The ids of the movies that pass some filters, to give to a recommendation query as options.only.
 // :param {filters: {genres: ['Comedy'], fromYear: 1990}}
 // filters: genres (any of them), withoutGenres, tags (any of them), fromYear, toYear, wantedBy (a user's id)
-WITH COLLECT { MATCH (genre:Genre) WHERE toLower(genre.name) IN [name IN $filters.genres | toLower(name)] RETURN genre } AS genres,
-     COLLECT { MATCH (genre:Genre) WHERE toLower(genre.name) IN [name IN $filters.withoutGenres | toLower(name)] RETURN genre } AS unwanted,
-     COLLECT {
-       UNWIND $filters.tags AS name
-       MATCH (tag:Tag)<-[:HAS_TAG]-(movie) WHERE toLower(tag.name) = toLower(name) RETURN movie
-     } AS tagged,
-     COLLECT { MATCH (:User {userId: $filters.wantedBy})-[:WANTS]->(movie) RETURN movie } AS wanted
-MATCH (movie:Movie)
-WHERE ($filters.fromYear IS NULL OR movie.year >= $filters.fromYear)
+WITH COLLECT { MATCH (genre:Genre) WHERE toLower(genre.name) IN [name IN $filters.genres | toLower(name)]
+               RETURN genre } AS genres,
+     COLLECT { MATCH (genre:Genre) WHERE toLower(genre.name) IN [name IN $filters.withoutGenres | toLower(name)]
+               RETURN genre } AS unwanted,
+     COLLECT { UNWIND $filters.tags AS name
+               MATCH (tag:Tag)<-[:HAS_TAG]-(movie) WHERE toLower(tag.name) = toLower(name)
+               RETURN coalesce(movie.graphrecSameAs, movie.movieId) } AS tagged,
+     COLLECT { MATCH (:User {userId: $filters.wantedBy})-[:WANTS]->(movie)
+               RETURN coalesce(movie.graphrecSameAs, movie.movieId) } AS wanted
+// Of a film that is listed twice, only the copy that lists show is judged.
+MATCH (movie:Movie) WHERE movie.graphrecSameAs IS NULL
+  AND ($filters.fromYear IS NULL OR movie.year >= $filters.fromYear)
   AND ($filters.toYear IS NULL OR movie.year <= $filters.toYear)
-  AND ($filters.tags IS NULL OR movie IN tagged)
-  AND ($filters.wantedBy IS NULL OR movie IN wanted)
+  AND ($filters.tags IS NULL OR movie.movieId IN tagged)
+  AND ($filters.wantedBy IS NULL OR movie.movieId IN wanted)
   AND ($filters.genres IS NULL OR any(genre IN genres WHERE EXISTS { (movie)-[:IN_GENRE]->(genre) }))
   AND none(genre IN unwanted WHERE EXISTS { (movie)-[:IN_GENRE]->(genre) })
-RETURN collect(DISTINCT coalesce(movie.graphrecSameAs, movie.movieId)) AS movieIds
+RETURN collect(movie.movieId) AS movieIds

@@ -13,9 +13,12 @@ CALL (movie) {
          collect(DISTINCT CASE WHEN credit:WROTE THEN name END) AS writers,
          collect(DISTINCT CASE WHEN credit:ACTED_IN THEN name END) AS cast
 }
-RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year, coalesce(movie.otherTitles, []) AS otherTitles,
+RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year,
+       coalesce(movie.otherTitles, []) AS otherTitles,
        COLLECT { MATCH (movie)-[:IN_GENRE]->(genre) RETURN genre.name ORDER BY genre.name } AS genres,
-       COLLECT { MATCH (movie)-[has:HAS_TAG]->(tag) RETURN tag.name ORDER BY has.count DESC, tag.name LIMIT 20 } AS tags,
-       directors, writers, cast, coalesce(movie.companies, []) AS companies, movie.plot AS plot, movie.runtime AS runtime,
+       COLLECT { MATCH (movie)-[has:HAS_TAG]->(tag)
+                 RETURN tag.name ORDER BY has.count DESC, tag.name LIMIT 20 } AS tags,
+       directors, writers, cast, coalesce(movie.companies, []) AS companies,
+       movie.plot AS plot, movie.runtime AS runtime,
        ratings, meanRating, movie.imdbId AS imdbId, movie.imdbRating AS imdbRating, movie.imdbVotes AS imdbVotes,
        movie.tmdbId AS tmdbId, movie.tmdbRating AS tmdbRating, movie.tmdbVotes AS tmdbVotes

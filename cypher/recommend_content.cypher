@@ -1,63 +1,44 @@
 // Movies that resemble those a user rated, by genres, tags, people and plot.
 // :param {userId: '196', n: 10, options: {}}
-// options: ratings ([{movieId, rating}], beside or in place of a user's), only, except, obscurity,
-//          edges (by movieId, [{target, score, because}], in place of the stored ones)
-MATCH (part:GraphrecPart {name: 'content'})
-OPTIONAL MATCH (user:User {userId: $userId})
+// options: ratings ([{movieId, rating}]), only, except, obscurity, withSeen, paths
+MATCH (part:GraphrecPart {name: 'content'}) OPTIONAL MATCH (user:User {userId: $userId})
 WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
-WITH part.build AS build, user,
-     COLLECT { MATCH (user)-[:RATED|WATCHED|DISMISSED]->(seen) RETURN coalesce(seen.graphrecSameAs, seen.movieId) }
-     + [given IN coalesce($options.ratings, []) | given.movieId] + coalesce($options.except, []) AS skip
-
-// First hop: the ratings, where low ones count against a movie. Second hop: what those movies resemble.
-CALL (build, user) {
-  CALL (user) {
-    MATCH (user)-[rated:RATED]->(source:Movie)
-    WHERE $options.ratings IS NULL OR none(given IN $options.ratings WHERE given.movieId = source.movieId)
-    RETURN source, max([coalesce(toIntegerOrNull(rated.timestamp), 0), coalesce(rated.rating, 5.0)])[1] AS stars
-    UNION ALL
-    UNWIND $options.ratings AS given
-    MATCH (source:Movie {movieId: given.movieId})
-    RETURN source, given.rating AS stars
-  }
-  CALL (build, source) {
-    MATCH (source)-[edge:RESEMBLES {graphrecBuild: build}]->(movie) WHERE $options.edges IS NULL
-    RETURN movie, edge
-    UNION ALL
-    UNWIND $options.edges[source.movieId] AS edge
-    MATCH (movie:Movie {movieId: edge.target})
-    RETURN movie, edge
-  }
-  WITH source, stars, movie, edge.because AS shared, (stars - 2) / 3.0 * edge.score AS share
-  WITH movie, sum(share) AS personal, collect(CASE WHEN stars >= 4 THEN [source, share, shared] END) AS paths
-  RETURN collect([movie, personal, paths]) AS reached, collect(CASE WHEN personal < 0 THEN movie END) AS sunk
+CALL (user) {  // The history. Given ratings are the newest, and of two for one movie the later counts.
+  UNWIND COLLECT { MATCH (user)-[rated:RATED]->(movie) RETURN rated {.*, movieId: movie.movieId} }
+         + [given IN coalesce($options.ratings, []) | given {.*, timestamp: timestamp()}] AS rating
+  MATCH (movie:Movie {movieId: rating.movieId})
+  WITH movie, max([coalesce(toIntegerOrNull(rating.timestamp), 0), coalesce(rating.rating, 5.0)]) AS latest
+  RETURN collect({movie: movie, stars: latest[1]}) AS history, collect(movie) AS ratedMovies
 }
-
-// Of the movies that no path reaches, only the most popular can make the list.
-CALL (reached, sunk, skip) {
-  UNWIND reached AS row
-  RETURN row[0] AS movie, row[1] AS personal, row[2] AS paths
+WITH part, history,
+     [movie IN ratedMovies + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(marked) RETURN marked }
+      | coalesce(movie.graphrecSameAs, movie.movieId)] + coalesce($options.except, []) AS seen
+CALL (part, history) {  // The two hops: the ratings, where low ones count against, and what those movies resemble.
+  UNWIND history AS rating
+  WITH rating.movie AS source, rating.stars AS stars, part.build AS build
+  MATCH (source)-[edge:RESEMBLES {graphrecBuild: build}]->(movie)
+  WITH movie, source, stars, edge, (stars - 2) / 3.0 * edge.score AS share
+  WITH movie, sum(share) AS taste, collect(CASE WHEN stars >= 4 AND share > 0
+                                           THEN {liked: source, stars: stars, edge: edge, share: share} END) AS paths
+  RETURN collect(movie) AS reached, collect({movie: movie, taste: taste, paths: paths}) AS sums
+}
+CALL (reached, sums, seen) {  // The prior: popularity, from 0 to 1. It alone ranks what no path reaches.
+  UNWIND sums AS found RETURN found.movie AS movie, found.taste AS taste, found.paths AS paths
   UNION ALL
-  MATCH (movie:Movie)
-  WHERE movie.graphrecPrior >= 0 AND NOT movie IN sunk AND NOT movie.movieId IN skip
+  MATCH (movie:Movie) WHERE movie.graphrecPrior >= 0 AND NOT movie IN reached AND NOT movie.movieId IN seen
     AND ($options.only IS NULL OR movie.movieId IN $options.only)
-  RETURN movie, 0.0 AS personal, [] AS paths
-  ORDER BY movie.graphrecPrior DESC, movie.movieId
-  LIMIT toInteger($n)
+  RETURN movie, 0.0 AS taste, [] AS paths ORDER BY movie.graphrecPrior DESC, movie.movieId LIMIT toInteger($n)
 }
-WITH skip, movie, sum(personal) AS personal, head(collect(paths)) AS paths
-WITH skip, movie, paths, movie.movieId AS movieId,
-     (personal + 0.05 * movie.graphrecPrior) * (movie.graphrecPrior + 0.01) ^ -coalesce($options.obscurity, 0) AS score
-WHERE score IS NOT NULL AND NOT movieId IN skip AND ($options.only IS NULL OR movieId IN $options.only)
-WITH movie, movieId, paths, round(score * 1e6) / 1e6 AS score
-ORDER BY score DESC, movieId
-LIMIT toInteger($n)
-
-WITH movie, movieId, score, head(COLLECT {
-  UNWIND paths AS path
-  WITH path[0] AS source, path[1] AS share, path[2] AS shared
-  RETURN 'you liked ' + coalesce(source.title, 'movie ' + source.movieId) + ' (' + shared + ')'
-  ORDER BY share DESC, source.movieId LIMIT 1
-}) AS reason
-RETURN movieId, movie.title AS title, movie.year AS year, score, coalesce(reason, 'popular') AS because
+WITH *, movie.movieId AS id, movie.graphrecPrior AS prior, coalesce($options.obscurity, 0) AS obscurity
+WHERE prior >= 0 AND ($options.withSeen OR NOT id IN seen) AND ($options.only IS NULL OR id IN $options.only)
+WITH movie, paths, round((taste + 0.05 * prior) * (prior + 0.01) ^ -obscurity * 1e6) / 1e6 AS score
+ORDER BY score DESC, id LIMIT toInteger($n)
+WITH movie, score, COLLECT {  // The reasons: the paths from liked movies, largest share first.
+  UNWIND paths AS path WITH path, path.liked AS liked ORDER BY path.share DESC, liked.movieId
+  RETURN {id: liked.movieId, name: coalesce(liked.title, 'movie ' + liked.movieId), stars: path.stars,
+          share: path.share, shared: path.edge.because}
+} AS paths
+RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year, score,
+       coalesce('you liked ' + paths[0].name + ' (' + paths[0].shared + ')', movie.graphrecStanding) AS because,
+       paths[..toInteger(coalesce($options.paths, 0))] AS paths
 ORDER BY score DESC, movieId

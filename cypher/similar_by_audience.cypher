@@ -3,7 +3,7 @@
 // options: only, except
 MATCH (part:GraphrecPart {name: 'items'})
 MATCH (source:Movie {movieId: $movieId})-[edge:SUGGESTS {graphrecBuild: part.build}]->(movie)
-WHERE EXISTS { (source)<-[:RATED]-() } AND edge.weight > 0 AND movie.graphrecPrior IS NOT NULL
+WHERE edge.weight > 0 AND edge.byContent IS NULL AND movie.graphrecPrior IS NOT NULL
   AND NOT movie.movieId IN coalesce($options.except, []) AND ($options.only IS NULL OR movie.movieId IN $options.only)
 RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year,
        round(edge.weight * 1e6) / 1e6 AS score, 'liked by the same people' AS because

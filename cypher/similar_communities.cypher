@@ -10,6 +10,7 @@ CALL (one, network) {
   RETURN two, max(edge.score) AS similarity, sum(edge.weight) AS links
 }
 WITH * WHERE similarity IS NOT NULL
-RETURN one.community AS community, two.community AS other, similarity, links, one.label AS label, two.label AS otherLabel
+RETURN one.community AS community, two.community AS other, similarity, links,
+       one.label AS label, two.label AS otherLabel
 ORDER BY similarity DESC, community, other
 LIMIT toInteger($n)

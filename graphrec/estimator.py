@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.item_model import ItemsConfig, item_hops
-from graphrec.algorithms.items import fit_items
-from graphrec.algorithms.popularity import listed_copies, on_listed_copies, prior
-from graphrec.algorithms.ranking import contributors, rank
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemsConfig, item_hops
+from graphrec.algorithms.popularity import like_counts, listed_copies, on_listed_copies, prior, standings
+from graphrec.algorithms.ranking import rank, strongest_paths
+from graphrec.algorithms.ratings import LIKED, Ratings
 from graphrec.errors import InputError, NotFoundError, RefusedError
 from graphrec_loader.assemble import HIGHEST_STARS, LOWEST_STARS
-from graphrec_loader.ratings import read_ratings
+from graphrec_loader.formats.ratings import read_ratings
 
 
 class ItemRecommender:
@@ -104,6 +104,7 @@ class ItemRecommender:
         self.model_ = fit_items(ratings, ItemsConfig.from_settings(self._settings))
         self.movie_ids_ = ratings.movies.index
         self._ratings, self._prior, self._copies = ratings, prior(ratings), listed_copies(ratings)
+        self._standings = standings(self._prior, like_counts(self._ratings))
         self._names = ratings.movies["title"].fillna("movie " + self.movie_ids_.to_series()).tolist()
         return self
 
@@ -143,10 +144,14 @@ class ItemRecommender:
         seen = on_listed_copies(history.stars, self._copies)
         lists = rank(hops, self._prior, seen, min(n, len(listed)), allowed=listed)
         found = lists.movies[0] >= 0
-        targets, sources = lists.movies[0, found], contributors(hops, lists, history.likes)[0, found]
+        targets, liked = lists.movies[0, found], history.stars.data >= LIKED
+        sources = strongest_paths(hops, lists, first_is_reason=liked)[0][0, found]
         table = self._ratings.movies.iloc[targets][["title", "year"]].reset_index()
         table.insert(0, "rank", np.arange(len(table)) + 1)
-        reasons = [self._reason(row[row >= 0], target) for row, target in zip(sources, targets, strict=True)]
+        reasons = [
+            self._reason(history.stars.indices[row[row >= 0]], target)
+            for row, target in zip(sources, targets, strict=True)
+        ]
         return table.assign(score=lists.scores[0, found], because=reasons)
 
     def _history(self, user: Hashable | None, given: dict[Any, float]) -> Ratings:
@@ -173,7 +178,7 @@ class ItemRecommender:
             start, stop = weights.indptr[source : source + 2]
             edge = start + np.searchsorted(weights.indices[start:stop], target)
             names.append(self._names[source] + (" (by content)" if self.model_.by_content[edge] else ""))
-        return "you liked " + ", ".join(names) if names else "popular"
+        return "you liked " + ", ".join(names) if names else str(self._standings[target])
 
 
 def _position(ids: pd.Index, wanted: Hashable, kind: str) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphrec.algorithms.trends import DAY
+from graphrec.algorithms.items.trends import DAY
 from tests.made_up import ratings_from
 
 NOW = 1_700_000_000

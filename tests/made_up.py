@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.ratings import Ratings
 
 

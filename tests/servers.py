@@ -57,7 +57,7 @@ class ServedGraph(Graph):
         indexes = self.query_anyway("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name")
         names = {row["name"] for row in indexes}
         if "graphrec_User" in names and all(name.startswith("graphrec_") for name in names):
-            self._reader.database.write_in_transactions(
+            self.session.database.write_in_transactions(
                 "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS"
             )
             return
@@ -73,7 +73,7 @@ class ServedGraph(Graph):
         return self
 
     def query_anyway(self, cypher):
-        return self._reader.database.write(cypher)
+        return self.session.database.write(cypher)
 
     def rows(self, line, *arguments):
         return json.loads(self.command(line, *arguments, "--format", "json").stdout)

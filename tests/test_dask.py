@@ -9,9 +9,9 @@ from benchmarks.synthetic import synthetic_ratings
 from graphrec import dask_scheduler
 from graphrec.algorithms import blocks
 from graphrec.algorithms.cliques import clique_members
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space, nearest
 from tests.servers import run
 
 

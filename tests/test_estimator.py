@@ -9,8 +9,8 @@ import pytest
 from sklearn.base import clone
 
 from graphrec import estimator
-from graphrec.algorithms.item_model import item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import item_hops
 from graphrec.algorithms.popularity import prior
 from graphrec.algorithms.ranking import rank
 from graphrec.errors import InputError, NotFoundError, RefusedError

@@ -14,7 +14,7 @@ TITLES = {
     6: f"{AWKWARD_TITLE} (1980)",
     8: "Listed Twice (1997)",
 }
-TWINS = {"5", "8"}
+DUPLICATES = {"5", "8"}
 
 
 def taste_of(number):

@@ -11,6 +11,9 @@ Runner = Callable[[Callable[..., Any], Iterable[Any], tuple[Any, ...]], Iterator
 
 
 def on_threads(function: Callable[..., Any], blocks: Iterable[Any], shared: tuple[Any, ...]) -> Iterator[Any]:
+    if len(blocks := list(blocks)) == 1:
+        yield function(blocks[0], *shared)
+        return
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         yield from pool.map(lambda block: function(block, *shared), blocks)

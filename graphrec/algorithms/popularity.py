@@ -6,7 +6,10 @@ from scipy.sparse import csr_array
 
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.ratings import LIKED, Ratings
-from graphrec_loader.twins import find_twins
+from graphrec_loader.titles.duplicates import find_duplicates
+
+POPULAR_PRIOR, POPULAR_LIKES = 0.1, 5
+"""A movie is called popular with a tenth of the most likes of any movie, if that is five or more."""
 
 
 def like_counts(ratings: Ratings) -> NDArray[np.int64]:
@@ -23,6 +26,15 @@ def prior(ratings: Ratings) -> NDArray[np.float64]:
     return likes / likes.max(initial=1)
 
 
+def standings(prior: NDArray, likes: NDArray) -> NDArray[np.str_]:
+    """What can truthfully be said for each movie that no path leads to."""
+    # Half of the most likes is popular in any audience, however small.
+    is_popular = (prior >= 0.5) | ((prior >= POPULAR_PRIOR) & (likes >= POPULAR_LIKES))
+    # A prior that is high with no likes comes from the public's votes.
+    is_popular |= (prior >= POPULAR_PRIOR) & (likes == 0) & (likes.max(initial=0) < POPULAR_LIKES)
+    return np.select([is_popular, likes > 0], ["popular", "liked by some"], "no likes yet")
+
+
 def popular_hops(ratings: Ratings) -> Hops:
     """No paths: the prior alone."""
     return Hops(csr_array((len(ratings.users), 0)), csr_array((0, len(ratings.movies))), 1.0)
@@ -34,7 +46,7 @@ def listed_copies(ratings: Ratings) -> NDArray[np.int64]:
     The first position wins a tie.
     """
     raters, copies = rating_counts(ratings), np.arange(len(ratings.movies))
-    for ids in find_twins(ratings.movies.reset_index(names="movieId")):
+    for ids in find_duplicates(ratings.movies.reset_index(names="movieId")):
         twins = ratings.movies.index.get_indexer(ids)
         copies[twins] = twins[raters[twins].argmax()]
     return copies

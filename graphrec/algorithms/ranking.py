@@ -1,6 +1,8 @@
 """Turns any method's two hops into ranked lists, and finds the paths that explain them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +11,12 @@ from scipy.sparse import csr_array
 from graphrec.algorithms.blocks import map_blocks, ranges
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.vectors import index_arrays
 
 PEOPLE_PER_BLOCK = 512
-Rows = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float64]]
+Rows = tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]
+_ALL = np.zeros(0, bool)
+"""In place of flags beside a matrix's entries: every entry counts."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Lists:
 def rank(
     hops: Hops,
     prior: NDArray,
-    seen: csr_array,
+    seen: csr_array | None,
     n: int,
     *,
     allowed: NDArray[np.bool_] | None = None,
@@ -39,40 +44,41 @@ def rank(
     `obscurity` runs from -1 (popular) to 1 (obscure).
     """
     people = hops.first.shape[0]
-    lists = Lists(np.full((people, n), -1, np.int32), np.full((people, n), np.nan))
     prior = np.asarray(prior, np.float64)
-    boost = (prior + 0.01) ** -obscurity
+    boost = (prior + 0.01) ** -obscurity if obscurity else np.ones(len(prior))
     if allowed is not None:
-        boost[~allowed] = np.nan
+        boost = np.where(allowed, boost, np.nan)
     prior_weights = np.full(people, hops.prior_weight, np.float64)
-    shared = (_rows(hops.first), _rows(hops.second), _rows(seen), prior_weights, prior, boost, n)
-    blocks = ranges(people, PEOPLE_PER_BLOCK) if n else []
-    for block, (movies, scores) in zip(blocks, map_blocks(_rank_block, blocks, *shared), strict=True):
-        lists.movies[block], lists.scores[block] = movies, scores
-    lists.scores[lists.movies < 0] = np.nan
-    return lists
+    seen_movies = index_arrays(csr_array((people, len(prior))) if seen is None else seen)
+    shared = (_rows(hops.first), _rows(hops.second), seen_movies, prior_weights, prior, boost, n)
+    return Lists(*_in_blocks(_rank_block, people, *shared))
 
 
-def contributors(
-    hops: Hops, lists: Lists, eligible_first: csr_array | None = None, count: int = 3
-) -> NDArray[np.int32]:
-    """People x places x `count`: the stepping stones that add most to each listed movie, -1 padded.
+def strongest_paths(
+    hops: Hops,
+    lists: Lists,
+    count: int = 3,
+    first_is_reason: NDArray[np.bool_] | None = None,
+    second_is_reason: NDArray[np.bool_] | None = None,
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The paths that add most to each listed movie, as two arrays of people x places x `count`.
 
-    Only a path whose two hops are both positive counts, and only from a stone that is non-zero in
-    `eligible_first` (such as the liked movies). Equal products are ordered by position.
+    They hold each path's position in `hops.first.data` and in `hops.second.data`, or -1 where paths run
+    out. Only a path whose two hops are both positive counts, and only if the flags beside those two arrays
+    allow it. Of equal paths, the earlier in `hops.first` comes first.
     """
-    first = hops.first if eligible_first is None else hops.first.multiply(eligible_first != 0)
-    shared = (
-        _rows(csr_array(first).sorted_indices()),
-        _rows(hops.second),
-        lists.movies,
-        hops.second.shape[1],
-    )
-    blocks = ranges(len(lists.movies), PEOPLE_PER_BLOCK)
-    stones = np.full((*lists.movies.shape, count), -1, np.int32)
-    for block, found in zip(blocks, map_blocks(_contributors_block, blocks, *shared, count), strict=True):
-        stones[block] = found
-    return stones
+    flags = [_ALL if given is None else given for given in (first_is_reason, second_is_reason)]
+    shared = (_rows(hops.first), _rows(hops.second), *flags, lists.movies, hops.second.shape[1], count)
+    return _in_blocks(_paths_block, len(lists.movies), *shared)
+
+
+def _in_blocks(
+    function: Callable[..., tuple[NDArray, NDArray]], people: int, *shared: Any
+) -> tuple[NDArray, NDArray]:
+    if people <= PEOPLE_PER_BLOCK:
+        return function(range(people), *shared)
+    ones, twos = zip(*map_blocks(function, ranges(people, PEOPLE_PER_BLOCK), *shared), strict=True)
+    return np.concatenate(ones), np.concatenate(twos)
 
 
 @kernel
@@ -87,26 +93,22 @@ def insert(keys: NDArray[np.int32], values: NDArray[np.float64], key: int, value
 
 def _rows(matrix: csr_array) -> Rows:
     """Fixed types, so that each kernel is compiled once."""
-    return (
-        np.asarray(matrix.indptr, np.int64),
-        np.asarray(matrix.indices, np.int32).view(np.uint32),
-        np.asarray(matrix.data, np.float64),
-    )
+    return (*index_arrays(matrix), np.asarray(matrix.data, np.float64))
 
 
 def _rank_block(
     block: range,
     first: Rows,
     second: Rows,
-    seen: Rows,
+    seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
     boost: NDArray,
     n: int,
 ) -> tuple[NDArray, NDArray]:
     movies, scores = np.full((len(block), n), -1, np.int32), np.full((len(block), n), -np.inf)
-    sums = np.zeros(len(prior))
-    _fill_lists(block.start, first, second, seen, prior_weights, prior, boost, sums, movies, scores)
+    if n:
+        _fill_lists(block.start, first, second, seen, prior_weights, prior, boost, movies, scores)
     return movies, scores
 
 
@@ -115,24 +117,25 @@ def _fill_lists(
     start: int,
     first: Rows,
     second: Rows,
-    seen: Rows,
+    seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
     boost: NDArray,
-    sums: NDArray,
     movies: NDArray,
     scores: NDArray,
 ) -> None:
     # `sums` is zero between people. A seen or barred movie scores NaN, which beats nothing.
-    first_starts, stones, first_weights = first
+    first_starts, middles, first_weights = first
     second_starts, targets, second_weights = second
-    seen_starts, seen_movies, _ = seen
+    seen_starts, seen_movies = seen
+    sums = np.zeros(len(prior))
     for row in range(len(movies)):
         person = start + row
         for hop in range(first_starts[person], first_starts[person + 1]):
-            stone, weight = stones[hop], first_weights[hop]
-            for edge in range(np.uint64(second_starts[stone]), np.uint64(second_starts[stone + 1])):
-                sums[targets[edge]] += weight * second_weights[edge]
+            through, weight = middles[hop], first_weights[hop]
+            if weight != 0:
+                for edge in range(np.uint64(second_starts[through]), np.uint64(second_starts[through + 1])):
+                    sums[targets[edge]] += weight * second_weights[edge]
         for entry in range(seen_starts[person], seen_starts[person + 1]):
             sums[seen_movies[entry]] = np.nan
         prior_weight, worst = prior_weights[person], -np.inf
@@ -144,34 +147,51 @@ def _fill_lists(
                 if score > worst:
                     insert(movies[row], scores[row], movie, score)
                     worst = scores[row, -1]
+        scores[row][movies[row] < 0] = np.nan
 
 
-def _contributors_block(
-    block: range, first: Rows, second: Rows, listed: NDArray, movie_count: int, count: int
-) -> NDArray:
-    stones = np.full((len(block), listed.shape[1], count), -1, np.int32)
-    places = np.full(movie_count + 1, -1, np.int32)
-    _fill_contributors(block.start, first, second, listed, places, stones, np.zeros(stones.shape))
-    return stones
+def _paths_block(block: range, *shared: Any) -> tuple[NDArray, NDArray]:
+    return _find_paths(block.start, len(block), *shared)
 
 
 @kernel
-def _fill_contributors(
-    start: int, first: Rows, second: Rows, listed: NDArray, places: NDArray, best: NDArray, products: NDArray
-) -> None:
-    # `places` maps a movie to its place in the current list. Its spare last slot takes the -1 padding.
-    first_starts, stones, first_weights = first
+def _find_paths(
+    start: int,
+    people: int,
+    first: Rows,
+    second: Rows,
+    first_is_reason: NDArray,
+    second_is_reason: NDArray,
+    listed: NDArray,
+    movie_count: int,
+    count: int,
+) -> tuple[NDArray, NDArray]:
+    first_starts, middles, first_weights = first
     second_starts, targets, second_weights = second
-    for row in range(len(best)):
+    shape = people, listed.shape[1], count
+    firsts, seconds, shares = np.full(shape, -1, np.int32), np.full(shape, -1, np.int32), np.zeros(shape)
+    # `places` maps a movie to its place in the current list. Its spare last slot takes the -1 padding.
+    places = np.full(movie_count + 1, -1, np.int32)
+    for row in range(people):
         person = start + row
         for place in range(listed.shape[1]):
             places[listed[person, place]] = place
         for hop in range(first_starts[person], first_starts[person + 1]):
-            stone, weight = np.int64(stones[hop]), first_weights[hop]
-            if weight > 0:
-                for edge in range(second_starts[stone], second_starts[stone + 1]):
-                    place, product = places[targets[edge]], weight * second_weights[edge]
-                    if place >= 0 and product > products[row, place, -1]:
-                        insert(best[row, place], products[row, place], stone, product)
+            through, weight = middles[hop], first_weights[hop]
+            if weight <= 0 or (len(first_is_reason) and not first_is_reason[hop]):
+                continue
+            for edge in range(np.uint64(second_starts[through]), np.uint64(second_starts[through + 1])):
+                place = places[targets[edge]]
+                if place < 0 or (len(second_is_reason) and not second_is_reason[edge]):
+                    continue
+                share, at = weight * second_weights[edge], count - 1
+                if share > shares[row, place, at]:
+                    while at > 0 and shares[row, place, at - 1] < share:
+                        shares[row, place, at] = shares[row, place, at - 1]
+                        firsts[row, place, at] = firsts[row, place, at - 1]
+                        seconds[row, place, at] = seconds[row, place, at - 1]
+                        at -= 1
+                    shares[row, place, at], firsts[row, place, at], seconds[row, place, at] = share, hop, edge
         for place in range(listed.shape[1]):
             places[listed[person, place]] = -1
+    return firsts, seconds

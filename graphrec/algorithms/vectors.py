@@ -58,6 +58,17 @@ def keep_entries(matrix: csr_array, keep: NDArray[np.bool_]) -> csr_array:
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
+def rows_or_empty(matrix: csr_array, rows: NDArray) -> csr_array:
+    """Some rows of a matrix, in the order given, with an empty one for each -1."""
+    starts, stops = matrix.indptr[rows], matrix.indptr[rows + 1]
+    lengths = np.where(rows >= 0, stops - starts, 0)
+    ends = np.append(0, np.cumsum(lengths)).astype(matrix.indptr.dtype)
+    entries = np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1], dtype=ends.dtype)
+    return csr_array(
+        (matrix.data[entries], matrix.indices[entries], ends), shape=(len(rows), matrix.shape[1])
+    )
+
+
 def undirected(adjacency: csr_array) -> csr_array:
     """True wherever two different nodes are linked, either way."""
     matrix = csr_array(adjacency)

@@ -15,7 +15,7 @@ from graphrec.cli.output import FORMATS, printable, show
 from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 Function = Callable[..., Any]
 
@@ -65,7 +65,7 @@ def graph_options(function: Function) -> Function:
     """--home, --adopt and --scheduler, which may stand before or after the command's name."""
 
     def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
-        if value:
+        if value is not None and value is not False:
             context.meta[f"graphrec.{option.name}"] = value
 
     home = click.option(
@@ -104,7 +104,7 @@ def refuse_graph_options(what: str) -> None:
 
 def _use_scheduler(context: click.Context, option: click.Parameter, address: str | None) -> None:
     if address:
-        from graphrec.api import dask_scheduler
+        from graphrec import dask_scheduler
 
         try:
             context.with_resource(dask_scheduler(address))
@@ -144,7 +144,7 @@ def _imported_graph() -> "type[Graph]":
     # Searching pandas and the driver for garbage, while they load and at exit, is a fifth of a short command.
     gc.disable()
     try:
-        from graphrec.api import Graph
+        from graphrec.graph import Graph
     finally:
         gc.freeze()
         gc.enable()

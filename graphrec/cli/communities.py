@@ -13,7 +13,7 @@ from graphrec.cli.output import in_json_only
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 MAX_K = 1000
@@ -67,7 +67,7 @@ def communities(
       graphrec communities --k auto
       graphrec communities --k 3-14 --on demographics
     """
-    from graphrec.api import edge_communities
+    from graphrec import edge_communities
 
     if edges is not None:
         if on or name:

@@ -12,7 +12,7 @@ from graphrec.cli.options import count, filter_options, likeness_options
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()
@@ -49,7 +49,7 @@ def movie(graph: Graph, title: tuple[str, ...]) -> DataFrame:
     Example:
       graphrec movie "Toy Story"
     """
-    from graphrec.api.frames import frame
+    from graphrec.frames import frame
 
     details = graph.movie(" ".join(title)).items()
     rows = [{"item": item, "value": value} for item, value in details if value not in (None, [])]

@@ -16,7 +16,7 @@ from graphrec.cli.base import pass_graph, shows_result
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 _yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 

@@ -11,7 +11,7 @@ from graphrec.cli.base import pass_graph
 from graphrec.cli.output import show
 
 if TYPE_CHECKING:
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 USER = "196"

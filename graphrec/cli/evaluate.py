@@ -12,7 +12,7 @@ from graphrec.cli.output import is_for_reading
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()

@@ -11,7 +11,7 @@ from graphrec.cli.base import pass_graph, shows_result
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()

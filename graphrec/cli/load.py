@@ -12,7 +12,7 @@ from graphrec.cli.options import parse_pairs
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 no_build = click.option("--no-build", is_flag=True, help="Skip building what the default method needs.")

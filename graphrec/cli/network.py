@@ -13,7 +13,7 @@ from graphrec.cli.output import in_json_only
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()

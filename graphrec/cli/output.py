@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec_loader.cells import escape_cell
+from graphrec_loader.tables.cells import escape_cell
 
 if TYPE_CHECKING:
     import pandas as pd

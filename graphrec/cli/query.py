@@ -13,7 +13,7 @@ from graphrec.cli.options import parse_pairs
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 def _value(name: str, text: str) -> Any:

@@ -8,19 +8,24 @@ import click
 
 from graphrec.cli.base import pass_graph, shows_result
 from graphrec.cli.options import TitleCommand, count, filter_options, likeness_options, user
+from graphrec.recommend.methods import DEFAULT, method_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
+
+
+def _check_method(context: click.Context, option: click.Parameter, name: str) -> str:
+    return click.Choice(method_names()).convert(name, option, context)
 
 
 def _read_list(context: click.Context, option: click.Parameter, path: str | None) -> list[str] | None:
     if path is None:
         return None
-    from graphrec.api.filters import read_movie_list
+    from graphrec_loader.formats.edges import read_ids
 
-    return read_movie_list(path)
+    return read_ids(path)
 
 
 @click.command(cls=TitleCommand)
@@ -33,8 +38,9 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
 @click.option("--occupation", help="For a newcomer with this occupation.")
 @click.option(
     "--method",
-    type=click.Choice(["items", "content", "neighbours", "community", "popular"]),
-    default="items",
+    metavar=f"[{'|'.join(method_names())}]",
+    callback=_check_method,
+    default=DEFAULT,
     show_default=True,
 )
 @count

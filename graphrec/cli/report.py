@@ -12,7 +12,7 @@ from graphrec.cli.options import grouping
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()

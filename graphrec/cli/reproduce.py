@@ -36,10 +36,10 @@ def reproduce(paper: str, data: tuple[str, ...], out: str | None, seed: int, run
       graphrec reproduce k-clique
       graphrec reproduce multi-clustering --data archive.zip --out results
     """
-    from graphrec import api
+    from graphrec.evaluation import reproducing
 
     refuse_graph_options("reproduce")
-    return api.reproduce(paper, data, out=out or f"reproduced/{paper}", seed=seed, runs=runs)
+    return reproducing.reproduce(paper, data, out=out or f"reproduced/{paper}", seed=seed, runs=runs)
 
 
 COMMANDS = [reproduce]

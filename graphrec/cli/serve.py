@@ -10,7 +10,7 @@ import click
 from graphrec.cli.base import pass_graph
 
 if TYPE_CHECKING:
-    from graphrec.api import Graph
+    from graphrec.graph import Graph
 
 
 @click.command()

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from tqdm import tqdm
 
 from graphrec.algorithms.cliques import clique_sweep
-from graphrec.algorithms.community import community_hops
-from graphrec.algorithms.default_graph import default_graph
-from graphrec.algorithms.grouping import Grouping
-from graphrec.algorithms.profiles import demographic_features, demographic_members, find_profiles
+from graphrec.algorithms.groups.community import community_hops
+from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.network.profiles import demographic_features, demographic_members, find_profiles
+from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space, nearest
 from graphrec.algorithms.vectors import Vectors, sample_of
 from graphrec.errors import InputError, LimitError
 from graphrec.evaluation.compare import Exam

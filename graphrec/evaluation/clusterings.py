@@ -8,13 +8,13 @@ from typing import Literal
 import pandas as pd
 from tqdm import tqdm
 
-from graphrec.algorithms.clusters import METHODS, cluster
-from graphrec.algorithms.community import community_hops
-from graphrec.algorithms.features import FeatureChoice
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.clusters.clustering import METHODS, cluster
+from graphrec.algorithms.clusters.features import FeatureChoice
+from graphrec.algorithms.clusters.validity import validity
+from graphrec.algorithms.groups.community import community_hops
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.validity import validity
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.splits import random_split
 
@@ -37,7 +37,7 @@ class Contest:
     ) -> tuple[pd.DataFrame, list[Grouping]]:
         """A row for each method, and its clusters. `seconds` is the fit, with the search for a count."""
         # Loaded now, so that the first method's time does not include it.
-        import graphrec.algorithms.clusterers  # noqa: F401
+        import graphrec.algorithms.clusters.clusterers  # noqa: F401
 
         rows, groupings = [], []
         for method in tqdm(methods, "Clustering", leave=False, disable=None):

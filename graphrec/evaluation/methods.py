@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from graphrec.algorithms.blend import blend_hops, trend_numbers
-from graphrec.algorithms.blend_learning import learn_blend
 from graphrec.algorithms.cliques import clique_members
-from graphrec.algorithms.community import community_hops
-from graphrec.algorithms.default_graph import default_graph
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.groups.community import community_hops
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.item_model import ItemModel, item_hops
-from graphrec.algorithms.items import fit_items
-from graphrec.algorithms.neighbours import neighbour_hops
+from graphrec.algorithms.items.blend import blend_hops, trend_numbers
+from graphrec.algorithms.items.blend_learning import learn_blend
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemModel, item_hops
+from graphrec.algorithms.items.trends import Likes, is_live, trending_hops
+from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.network.neighbours import neighbour_hops
+from graphrec.algorithms.network.similarity import fit_space
 from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space
-from graphrec.algorithms.trends import Likes, is_live, trending_hops
 
 Method = Callable[[Ratings], Hops]
 

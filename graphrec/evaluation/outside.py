@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from graphrec.errors import InputError
 from graphrec.evaluation.exam import Exam
 from graphrec.evaluation.splits import rating_table
-from graphrec_loader.files import FilePath, single_file
-from graphrec_loader.frames import frame_parts, is_parquet, parquet_parts
-from graphrec_loader.layout import Columns, require_layout
-from graphrec_loader.rows import text_parts
-from graphrec_loader.table import Table
+from graphrec_loader.tables.files import FilePath, single_file
+from graphrec_loader.tables.frames import frame_parts, is_parquet, parquet_parts
+from graphrec_loader.tables.layout import Columns, require_layout
+from graphrec_loader.tables.rows import text_parts
+from graphrec_loader.tables.table import Table
 
 ListTable: TypeAlias = pd.DataFrame | Mapping[Any, Iterable[Any]] | FilePath
 Model: TypeAlias = Callable[[pd.DataFrame, list[str], int], ListTable] | ListTable

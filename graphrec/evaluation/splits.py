@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from graphrec.algorithms.items.trends import Likes, is_live
 from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.trends import Likes, is_live
 from graphrec.errors import InputError
 
 PERIODS = 10

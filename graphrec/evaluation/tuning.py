@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from scipy.stats import ttest_1samp
 from tqdm import tqdm
 
-from graphrec.algorithms.item_model import ItemsConfig, item_hops
-from graphrec.algorithms.items import DEFAULTS, fit_items
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.items.fitting import DEFAULTS, fit_items
+from graphrec.algorithms.items.model import ItemsConfig, item_hops
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.traits import Traits
 from graphrec.errors import InputError
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.metrics import Estimate, accuracy_by_user

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DERIVED_EDGES = (
-    *("SIMILAR_TO", "HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "PART_OF", "FAVOURS", "LINKED_TO"),
-    *("SUGGESTS", "RESEMBLES", "GRAPHREC_ROW"),
+    *("SUGGESTS", "RESEMBLES", "SIMILAR_TO", "FAVOURS"),
+    *("HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "PART_OF", "LINKED_TO"),
 )
 DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays")
 GRACE_SECONDS = 1.0
@@ -34,7 +34,6 @@ GRACE_SECONDS = 1.0
 
 RETIRE = "MATCH (part:GraphrecPart {name: $name}) DELETE part"
 _ARRAY_CHUNK_BYTES = 4 << 20
-_ROWS_PER_TRANSACTION = 2000
 
 
 class Build:
@@ -92,27 +91,6 @@ class Build:
                     )
                 )
                 bar.update(len(batch))
-
-    def rows(self, nodes: Nodes, matrix: "csr_array") -> None:
-        """A square matrix once more, as two lists on a loop at each node: Cypher sums those twice as fast."""
-        self._announce("GRAPHREC_ROW", DERIVED_EDGES)
-        for batch in batches(len(nodes.ids), _ROWS_PER_TRANSACTION):
-            spans = map(slice, matrix.indptr[batch], matrix.indptr[1:][batch])
-            self._database.write(
-                f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {nodes.pattern}
-                CREATE (node)-[:GRAPHREC_ROW {{graphrecBuild: $build, number: $first + i,
-                                               targets: $rows[i][0], weights: $rows[i][1]}}]->(node)""",
-                ids=nodes.ids[batch].tolist(),
-                rows=[[matrix.indices[span].tolist(), matrix.data[span].tolist()] for span in spans],
-                first=batch.start,
-                build=self.number,
-            )
-        # Made last: Neo4j would take an index that it saw empty for free to scan, and keep that plan.
-        self._database.write(
-            """CREATE INDEX graphrec_row IF NOT EXISTS
-            FOR ()-[row:GRAPHREC_ROW]-() ON (row.graphrecBuild, row.number)"""
-        )
-        self._database.read("CALL db.awaitIndex('graphrec_row', 600)")
 
     def arrays(self, **arrays: Any) -> None:
         """Keep a model's numeric or text arrays in the graph, for work that is done on demand."""
@@ -180,11 +158,6 @@ def read_arrays(database: Database, part: Part) -> dict[str, NDArray]:
     )
     with np.load(io.BytesIO(b"".join(chunk["bytes"] for chunk in chunks))) as arrays:
         return dict(arrays)
-
-
-def retire(database: Database, name: str) -> None:
-    """Take a part out of service. `sweep` then deletes its data."""
-    database.write(RETIRE, name=name)
 
 
 def sweep(database: Database) -> None:

@@ -13,7 +13,7 @@ import neo4j
 from neo4j import exceptions
 
 from graphrec.errors import ServerError
-from graphrec.store.repeating import repeatable
+from graphrec.store.retry import CollisionError, ConnectionLostError, retried
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
@@ -23,6 +23,7 @@ OLDEST_SERVER = (5, 26)
 BATCH_SIZE = 50_000
 """Nodes or relationships per transaction. A 512 MB heap holds this many."""
 
+_COLLISIONS = ("Neo.TransientError.Transaction.Outdated", "Neo.TransientError.Transaction.DeadlockDetected")
 _STORE_FAILURE = re.compile(
     "DatabaseUnavailable|Transaction(LogError|CommitFailed)|critical error|No space left|File too large"
 )
@@ -113,7 +114,7 @@ class Database:
     def close(self) -> None:
         self._driver.close()
 
-    @repeatable
+    @retried
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         return [dict(record.items()) for record in self.stream(query, **parameters)]
 
@@ -135,17 +136,18 @@ class Database:
         batches = (rows[start : start + size] for start in range(0, len(rows), size))
         return [result for batch in batches for result in self.write(query, rows=batch, **parameters)]
 
+    @retried
     def write_in_transactions(self, query: str, /, **parameters: Any) -> None:
         """Run a query with `CALL {…} IN TRANSACTIONS`, which the driver cannot wrap or retry itself."""
-        for attempts_left in reversed(range(20)):
-            self._conditions.require()
-            with self.session(write=True) as session:
-                try:
-                    session.run(query, parameters).consume()
-                    return
-                except exceptions.TransientError:
-                    if not attempts_left:
-                        raise
+        self._conditions.require()
+        with self.session(write=True) as session:
+            session.run(query, parameters).consume()
+
+    def last_write(self) -> frozenset[str]:
+        """A value that changes whenever anyone commits a change: the bookmark that a read ends with."""
+        with self.session() as session:
+            session.run("RETURN 1").consume()
+            return session.last_bookmarks().raw_values
 
     def transaction(self, work: Callable[[Transaction], Result]) -> Result:
         """Run `work` in one write transaction, again if it meets a deadlock."""
@@ -207,7 +209,8 @@ class Database:
             ) from error
         except exceptions.Neo4jError as error:
             advice = _STORE_ADVICE if _STORE_FAILURE.search(f"{error.code} {error.message}") else ""
-            raise ServerError(f"Neo4j at {where} answered: {error.message}{advice}") from error
+            kind = CollisionError if error.code in _COLLISIONS else ServerError
+            raise kind(f"Neo4j at {where} answered: {error.message}{advice}") from error
         except exceptions.IncompleteCommit as error:
             raise ServerError(
                 f"The connection to Neo4j at {where} broke during a commit, so that change may or may not "
@@ -215,7 +218,9 @@ class Database:
             ) from error
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0]
-            raise ServerError(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error
+            is_lost = isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired)
+            kind = ConnectionLostError if is_lost else ServerError
+            raise kind(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager, contextmanager
 from neo4j import exceptions
 
 from graphrec.errors import ServerError
+from graphrec.store.backups.staged import discard_staged
 from graphrec.store.database import Database
-from graphrec.store.staged import discard_staged
 
 log = logging.getLogger("graphrec")
 LONGEST_READ_SECONDS = 60

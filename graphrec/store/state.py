@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RESETTING, RESTORING = "`graphrec db reset`", "`graphrec db restore`"
 """What `State.loading` holds during those commands, in place of a source's name."""
 _GROUPING = "grouping "
@@ -34,6 +35,7 @@ class State:
     """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" of movies."""
 
     identity: str | None = None
+    format: int = FORMAT_VERSION
     adopted: bool = False
     foreign_properties: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
@@ -47,10 +49,15 @@ class State:
         return self.identity is not None
 
     @property
+    def needs_migration(self) -> bool:
+        """What a reset or a restore has begun to replace is not worth migrating."""
+        return self.format < FORMAT_VERSION and self.loading not in (RESETTING, RESTORING)
+
+    @property
     def groupings(self) -> list[str]:
         return [name.removeprefix(_GROUPING) for name in self.parts if name.startswith(_GROUPING)]
 
-    @property
+    @cached_property
     def stamps(self) -> dict[str, int]:
         """A number for each thing that a part can be made from, which changes when that thing does."""
         return self.revisions | {name: part.build for name, part in self.parts.items()}
@@ -112,6 +119,7 @@ def read_state(database: Database) -> State:
     require_known_format(graph["format"], "This graph")
     return State(
         identity=graph["identity"],
+        format=graph["format"],
         adopted=graph["adopted"],
         foreign_properties=tuple(graph.get("foreignProperties", ())),
         sources=tuple(graph["sources"]),

@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from graphrec.api import Graph
+from graphrec.graph import Graph
 from graphrec.web.access import Access
 from graphrec.web.backend import Backend
 from graphrec.web.guard import Guard

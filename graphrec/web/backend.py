@@ -10,8 +10,9 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic_core import to_json
 
-from graphrec.api import Graph
+from graphrec.connection import WouldWaitError, may_wait
 from graphrec.errors import ServerError
+from graphrec.graph import Graph
 from graphrec.store.database import before_each_commit
 from graphrec.web.problems import NotSavedError, UnknownOutcomeError
 
@@ -38,9 +39,20 @@ class Backend:
 
     async def read(self, work: Work, patience: float | None = None) -> Any:
         def consistent(graph: Graph) -> Any:
-            return graph.consistently(lambda: work(graph))
+            return graph.session.consistently(lambda: work(graph))
 
         return await self._call(self._readers, consistent, patience or PATIENCE_SECONDS)
+
+    async def read_from_memory(self, work: Work) -> Any:
+        """Like `read`, for quick work. Handing it to a thread would take longer than doing it here."""
+        allowed = may_wait.set(False)
+        try:
+            return work(self._graph)
+        except WouldWaitError:
+            pass
+        finally:
+            may_wait.reset(allowed)
+        return await self.read(work)
 
     async def write(self, work: Work, *, is_import: bool = False) -> Any:
         """Raises `NotSavedError` only if nothing was committed, and nothing can be any more."""
@@ -49,7 +61,8 @@ class Backend:
 
         def cancellable(graph: Graph) -> Any:
             with before_each_commit(commits.begin):
-                return work(graph)
+                # Every write sets a value or deletes one, so repeating it is safe.
+                return graph.session.persistently(lambda: work(graph))
 
         try:
             return await self._call(threads, cancellable, IMPORT_SECONDS if is_import else PATIENCE_SECONDS)
@@ -60,22 +73,13 @@ class Backend:
     async def _call(self, threads: ThreadPoolExecutor, work: Work, patience: float) -> Any:
         try:
             async with asyncio.timeout(patience):
-                result = await asyncio.get_running_loop().run_in_executor(threads, self._attempt, work)
+                result = await asyncio.get_running_loop().run_in_executor(threads, work, self._graph)
         except TimeoutError:
             raise self._noted(ServerError(f"Neo4j has not answered in {patience:g} s.")) from None
         except ServerError as error:
             raise self._noted(error) from None
         self._last_failure = None
         return result
-
-    def _attempt(self, work: Work) -> Any:
-        try:
-            return work(self._graph)
-        except ServerError:
-            if not self._graph.follow_server():
-                raise
-            # Every write sets a value or deletes one, so repeating it is safe.
-            return work(self._graph)
 
     def _noted(self, error: ServerError) -> ServerError:
         if str(error) != self._last_failure:

@@ -4,14 +4,26 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote, unquote
 
 from fastapi import Path
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 from starlette.convertors import Convertor, register_url_convertor
+
+from graphrec.recommend.methods import method_named, method_names
 
 MOST_ROWS = 1000
 MOST_POSTED_RATINGS = 10_000
 
-Method = Literal["items", "content", "neighbours", "community", "popular"]
+
+def _known_method(name: str) -> str:
+    method_named(name)
+    return name
+
+
+Method = Annotated[
+    str,
+    AfterValidator(_known_method),
+    Field(json_schema_extra=lambda schema: schema.update(enum=list(method_names()))),
+]
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 Names = Annotated[list[Text], Field(max_length=50)]
 Year = Annotated[int, Field(ge=0, le=9999)]
@@ -72,7 +84,9 @@ class _ListChoices(_Filters):
     n: Count = 10
     obscurity: float = Field(0, ge=-1, le=1, description="From -1 (popular) to 1 (obscure).")
     recent: bool = Field(False, description="Favour what follows the latest ratings. For `items`.")
-    stars: bool = Field(False, alias="details", description="Add each movie's genres and predicted stars.")
+    stars: bool = Field(
+        False, alias="details", description="Add each movie's genres, predicted stars and reason as data."
+    )
 
 
 class UserList(_ListChoices):

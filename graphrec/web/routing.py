@@ -8,9 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
 
-from graphrec.api.checks import checked_user
+from graphrec.checks import checked_user
 from graphrec.errors import InputError
-from graphrec.visitors import id_of_secret, is_visitor
+from graphrec.store.people.visitors import stored_secret_hash
+from graphrec.visitors import hash_of_secret, id_of_secret, is_visitor
 from graphrec.web.backend import backend_of
 from graphrec.web.parameters import Parameters
 from graphrec.web.problems import PrivateError
@@ -91,6 +92,6 @@ async def _require_access(request: Request, user: str) -> None:
     if secret is None:
         raise PrivateError
     if user != id_of_secret(secret) and not await backend_of(request).read(
-        lambda graph: graph.has_claimed_visitor(user, secret)
+        lambda graph: stored_secret_hash(graph.session.database, user) == hash_of_secret(secret)
     ):
         raise PrivateError

@@ -6,8 +6,8 @@ import socket
 
 import uvicorn
 
-from graphrec.api import Graph
 from graphrec.errors import ServerError
+from graphrec.graph import Graph
 from graphrec.web.access import Access
 from graphrec.web.app import create_app
 

@@ -57,8 +57,37 @@ class SimilarMovie(Movie):
     because: str
 
 
+class Path(BaseModel):
+    """What a path leads through, and its share of the score. Each method adds what it knows."""
+
+    id: str
+    name: str
+    share: float
+    stars: float | None = None
+    people: int | None = None
+    byContent: bool | None = None
+    shared: str | None = None
+
+
+class Reason(BaseModel):
+    """`kind` is what the paths lead through or, if there are none, how well liked the movie is."""
+
+    kind: str
+    paths: list[Path]
+
+
+class NamedPath(Path):
+    kind: str
+
+
+class Explanation(BaseModel):
+    movieId: str
+    stars: float
+    paths: list[NamedPath]
+
+
 class Recommendation(Titled):
-    """`genres` and `stars` are there if `details` was asked for."""
+    """`genres`, `stars` and `reason` are there if `details` was asked for."""
 
     userId: str | None
     rank: int
@@ -66,26 +95,13 @@ class Recommendation(Titled):
     because: str
     genres: list[str] | None = None
     stars: float | None = None
+    reason: Reason | None = None
 
 
 class Entry(Movie):
     kind: Literal["rated", "watched", "wants", "dismissed"]
     rating: float | None
     timestamp: int | None
-
-
-class SteppingStone(BaseModel):
-    kind: Literal["movie", "user", "community"]
-    id: str
-    name: str | None
-    stars: float | None
-    share: float
-
-
-class Outlook(BaseModel):
-    movieId: str
-    stars: float
-    paths: list[SteppingStone]
 
 
 class MissedFilm(BaseModel):

@@ -1,14 +1,13 @@
 """Makes the slowest first requests before anyone else can, so that imports and indexes are ready."""
 
 import asyncio
-from typing import get_args
 from urllib.parse import quote
 
 import httpx
 from starlette.types import ASGIApp
 
+from graphrec.recommend.methods import method_names
 from graphrec.web.access import Access
-from graphrec.web.parameters import Method
 
 
 def warm_up(app: ASGIApp, access: Access) -> None:
@@ -29,6 +28,6 @@ async def _visit(app: ASGIApp, access: Access) -> None:
         for movie_id in (movie["movieId"] for movie in starters.json()):
             for page in ("", "/similar?by=audience&fromYear=1", "/similar?by=content"):
                 await client.get(f"movies/{quote(movie_id, safe='')}{page}")
-            for method in get_args(Method):
+            for method in method_names():
                 choices = {"ratings": [{"movieId": movie_id}], "method": method, "details": True}
                 await client.post("recommendations", json=choices)

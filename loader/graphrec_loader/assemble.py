@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from graphrec_loader.dataset import Dataset
 from graphrec_loader.errors import InputError
-from graphrec_loader.table import Table
-from graphrec_loader.times import read_times
+from graphrec_loader.tables.table import Table
+from graphrec_loader.tables.times import read_times
 
 LOWEST_STARS, HIGHEST_STARS = 0.5, 5.0
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from graphrec_loader.films import films_of
-from graphrec_loader.matching import TitleIndex
+from graphrec_loader.titles.matching import TitleIndex
 
 WELL_KNOWN_VOTES = 1000
 CLEAR_LEAD = 10

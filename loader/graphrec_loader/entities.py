@@ -5,8 +5,8 @@ import re
 import pandas as pd
 
 from graphrec_loader.dataset import GENDERS
-from graphrec_loader.table import NO_VALUE, Table
-from graphrec_loader.titles import Title, parse_title
+from graphrec_loader.tables.table import NO_VALUE, Table
+from graphrec_loader.titles.parsing import Title, parse_title
 
 _NOT_GENRES = {"unknown", "(no genres listed)", *NO_VALUE}
 _OLDEST = 120

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graphrec_loader.titles import parse_title
+from graphrec_loader.titles.parsing import parse_title
 
 if TYPE_CHECKING:
     import pandas as pd

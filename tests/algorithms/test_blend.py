@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.blend import Blend, blend_hops, blend_weights, reason_kind
-from graphrec.algorithms.blend_learning import LearnedBlend, learn_blend
-from graphrec.algorithms.item_model import ItemModel
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights, reason_kind
+from graphrec.algorithms.items.blend_learning import LearnedBlend, learn_blend
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemModel
+from graphrec.algorithms.items.trends import DAY
 from graphrec.algorithms.ranking import rank
-from graphrec.algorithms.trends import DAY
 from tests.audiences import NOW, live_audience
 from tests.made_up import ratings_from
 

@@ -9,10 +9,10 @@ from scipy.spatial.distance import pdist
 from sklearn import metrics
 from sklearn.datasets import make_blobs
 
-from graphrec.algorithms import clusterers, factors
-from graphrec.algorithms.clusters import METHODS, cluster, silhouette_by_count
-from graphrec.algorithms.features import genre_features, low_rated_genres, tag_features
-from graphrec.algorithms.validity import validity
+from graphrec.algorithms.clusters import clusterers, factors
+from graphrec.algorithms.clusters.clustering import METHODS, cluster, silhouette_by_count
+from graphrec.algorithms.clusters.features import genre_features, low_rated_genres, tag_features
+from graphrec.algorithms.clusters.validity import validity
 from graphrec.errors import InputError
 from tests.made_up import grouping_of, random_stars, ratings_from
 

@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from graphrec.algorithms import centres, community
 from graphrec.algorithms.cliques import clique_members
-from graphrec.algorithms.default_graph import default_graph
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.groups import centres, community
+from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.network.similarity import fit_space
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import fit_space
 from graphrec.errors import LimitError
 from graphrec.evaluation.metrics import accuracy_by_user
 from graphrec.evaluation.splits import random_split
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 from tests.made_up import grouping_of, random_stars, ratings_from
 
 

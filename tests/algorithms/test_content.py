@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import pairwise_distances
 from sklearn.metrics.pairwise import cosine_similarity
 
-from graphrec.algorithms.content import METRICS, ROJEK_KINDS, WEIGHTS, Likeness, nearest_movies
-from graphrec.algorithms.traits import Traits
+from graphrec.algorithms.content.likeness import METRICS, ROJEK_KINDS, WEIGHTS, Likeness, nearest_movies
+from graphrec.algorithms.content.traits import Traits
 from graphrec.errors import InputError
-from graphrec_loader.imdb import read_imdb
+from graphrec_loader.formats.imdb import read_imdb
 
 ORACLES = {"cosine": ["cosine"], "taxicab": ["manhattan"], "euclidean": ["euclidean"]}
 ORACLES["sum"] = ["cosine", "manhattan", "euclidean"]

@@ -9,14 +9,14 @@ import pytest
 from scipy.sparse import csr_array, random_array
 
 from benchmarks.new_films import held_out, nearest_sums, with_tmdb
-from graphrec.algorithms.item_content import Content
-from graphrec.algorithms.item_evidence import weigh_by_evidence
-from graphrec.algorithms.item_model import ItemsConfig, item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.items.content_edges import Content
+from graphrec.algorithms.items.evidence import weigh_by_evidence
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import ItemsConfig, item_hops
+from graphrec.algorithms.items.row_products import dense_product, pair_products
 from graphrec.algorithms.popularity import prior
 from graphrec.algorithms.ranking import rank
-from graphrec.algorithms.row_products import dense_product, pair_products
-from graphrec.algorithms.traits import Traits
 from tests.made_up import ratings_from, two_tastes
 
 NEW = 40

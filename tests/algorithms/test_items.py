@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
 from graphrec.algorithms.blocks import runner
-from graphrec.algorithms.item_model import HISTORY, ItemModel, ItemsConfig, item_hops
-from graphrec.algorithms.item_pairs import Pairs
-from graphrec.algorithms.item_solve import solve_edges
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import HISTORY, ItemModel, ItemsConfig, item_hops
+from graphrec.algorithms.items.pairs import Pairs
+from graphrec.algorithms.items.solve import solve_edges
 from graphrec.algorithms.popularity import like_counts
 from graphrec.algorithms.vectors import row_of_entry
 from graphrec.errors import InputError
@@ -130,10 +130,13 @@ def test_age_counts_strictly_later_ratings():
 
 def test_a_long_history_is_cut_by_weight_then_time_then_id():
     stars, times = [3] * (HISTORY + 2) + [0.5], [1] * (HISTORY + 1) + [2, 0]
-    assert hops_of(stars, times).first.indices.tolist() == [*range(HISTORY - 2), HISTORY + 1, HISTORY + 2]
+    weighed = hops_of(stars, times).first.nonzero()[1]
+    assert weighed.tolist() == [*range(HISTORY - 2), HISTORY + 1, HISTORY + 2]
 
 
-@pytest.mark.parametrize(("modules", "heavy"), [("item_model, popularity", "numba"), ("stars", "scipy")])
+@pytest.mark.parametrize(
+    ("modules", "heavy"), [("items.model", "numba"), ("popularity", "numba"), ("stars", "scipy")]
+)
 def test_serving_needs_no_heavy_imports(modules, heavy):
-    code = f"import sys; from graphrec.algorithms import {modules}; sys.exit({heavy!r} in sys.modules)"
+    code = f"import sys; import graphrec.algorithms.{modules}; sys.exit({heavy!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from graphrec.algorithms.layout import ASPECT, circle_layout
+from graphrec.algorithms.groups.layout import ASPECT, circle_layout
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 40, 239])

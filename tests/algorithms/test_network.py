@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, triu
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
-from graphrec.algorithms.centrality import centralities
-from graphrec.algorithms.network import community_graph, densities, group_similarity
-from graphrec.algorithms.within import MEASURES, neighbours_within
+from graphrec.algorithms.network.between_groups import community_graph, densities, group_similarity
+from graphrec.algorithms.network.centrality import centralities
+from graphrec.algorithms.network.within import MEASURES, neighbours_within
 from tests.made_up import grouping_of
 
 

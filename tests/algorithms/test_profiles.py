@@ -4,7 +4,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.cliques import METHODS, clique_members
-from graphrec.algorithms.profiles import (
+from graphrec.algorithms.network.profiles import (
     age_band,
     demographic_features,
     demographic_members,

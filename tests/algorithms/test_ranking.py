@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.popularity import listed_copies, on_listed_copies, popular_hops, prior
-from graphrec.algorithms.ranking import contributors, rank
+from graphrec.algorithms.ranking import rank, strongest_paths
 from tests.made_up import ratings_from
 
 
@@ -37,15 +37,17 @@ def test_scores_equal_to_six_decimals_are_a_tie():
 
 
 @given(st.integers(0, 999), st.booleans())
-def test_contributors_are_the_largest_paths_with_two_positive_hops(seed, restricted):
+def test_the_strongest_paths_are_the_largest_with_two_positive_hops(seed, restricted):
     rng = np.random.default_rng(seed)
     first, second, hops = random_hops(rng, 4)
     eligible = rng.random(first.shape) < (0.6 if restricted else 1)
     lists = rank(hops, np.zeros(9), csr_array((4, 9)), 10)
-    found = contributors(hops, lists, csr_array(eligible) if restricted else None, count=2)
+    firsts, seconds = strongest_paths(hops, lists, 2, eligible[first != 0] if restricted else None)
+    found = np.append(hops.first.indices, -1)[firsts]
+    assert (hops.second.indices[seconds[firsts >= 0]] == lists.movies[np.nonzero(firsts >= 0)[:2]]).all()
     for (person, place), movie in np.ndenumerate(lists.movies):
         products = first[person].clip(0) * eligible[person] * second[:, movie].clip(0) * (movie >= 0)
-        best = sorted(np.flatnonzero(products), key=lambda stone: -products[stone])
+        best = sorted(np.flatnonzero(products), key=lambda through: -products[through])
         assert found[person, place].tolist() == [*best, -1, -1][:2]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.rules import COLUMNS, association_rules
+from graphrec.algorithms.groups.rules import COLUMNS, association_rules
 from graphrec.errors import InputError, LimitError
 
 

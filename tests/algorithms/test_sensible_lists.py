@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.item_model import item_hops
-from graphrec.algorithms.items import fit_items
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import item_hops
 from graphrec.algorithms.popularity import prior, rating_counts
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import Ratings
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 RINGS = "The Lord of the Rings: The "
 GHIBLI = ["Spirited Away", "My Neighbor Totoro", "Princess Mononoke"]

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import cosine_similarity
 
-from graphrec.algorithms import similarity
 from graphrec.algorithms.cliques import clique_members, limits
-from graphrec.algorithms.default_graph import default_graph
-from graphrec.algorithms.neighbours import neighbour_hops
-from graphrec.algorithms.similarity import fit_space, nearest
+from graphrec.algorithms.network import similarity
+from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.network.neighbours import neighbour_hops
+from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.errors import InputError, LimitError
 from tests.made_up import random_stars, ratings_from
 
@@ -105,7 +105,8 @@ def test_a_neighbours_low_rating_counts_against_a_movie():
 
 def test_what_recommend_needs_loads_no_heavy_library():
     modules = ", ".join(
-        f"graphrec.algorithms.{name}" for name in ("profiles", "community", "within", "clusters")
+        f"graphrec.algorithms.{name}"
+        for name in ("network.profiles", "groups.community", "network.within", "clusters.clustering")
     )
     code = f"import sys, {modules}; print({{'numba', 'networkx', 'sklearn'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

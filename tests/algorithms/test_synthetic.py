@@ -1,7 +1,7 @@
 import pandas as pd
 
 from benchmarks.synthetic import synthetic_ratings, write_movielens
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 
 def test_synthetic_ratings_are_seeded_and_load_as_movielens(tmp_path):

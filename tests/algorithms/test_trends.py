@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from graphrec.algorithms import trends
-from graphrec.algorithms.blend import Blend, trend_numbers
-from graphrec.algorithms.trends import DAY, Likes, is_live, is_trending, trending_scores
+from graphrec.algorithms.items import trends
+from graphrec.algorithms.items.blend import Blend, trend_numbers
+from graphrec.algorithms.items.trends import DAY, Likes, is_live, is_trending, trending_scores
 
 NOW = 1_700_000_000
 MOVIES = 300

@@ -9,7 +9,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import graphrec
-from graphrec.algorithms.profiles import find_profiles
+from graphrec.algorithms.network.profiles import find_profiles
 from graphrec.evaluation.papers import k_clique_trial as trials
 from graphrec.evaluation.papers.heavy_raters import ActivityModel, Setting
 from graphrec.evaluation.papers.sources import Sources

@@ -7,8 +7,8 @@ import pytest
 from scipy.sparse import csr_array
 
 import graphrec
-from graphrec.algorithms.grouping import Grouping
-from graphrec.algorithms.traits import Traits
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.errors import DownloadError, InputError
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.papers.findings import Findings
@@ -63,7 +63,7 @@ def test_data_sets_are_found_in_a_folder_of_them(tmp_path, town_files, village_f
 def test_what_is_not_given_is_downloaded(town_files, tmp_path, monkeypatch):
     monkeypatch.setattr("graphrec.evaluation.papers.sources.fetch_movielens", {"ml-100k": town_files}.get)
     assert len(Sources([]).movielens("ml-100k")[0].users) == 150
-    monkeypatch.setattr("graphrec_loader.imdb.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("graphrec_loader.formats.imdb.cache_folder", lambda: tmp_path)
     with pytest.raises(DownloadError, match=r"title\.basics"):
         graphrec.reproduce("knn", town_files)
 

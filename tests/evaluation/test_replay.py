@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.protocols import REPLAYS
-from graphrec.algorithms.trends import DAY, Likes, is_live
+from graphrec.algorithms.items.trends import DAY, Likes, is_live
 from graphrec.errors import InputError
 from graphrec.evaluation.compare import compare, evaluate
 from graphrec.evaluation.exam import Exam

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from graphrec.algorithms.item_model import ItemsConfig
+from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.errors import InputError
 from graphrec.evaluation import tuning
 from graphrec.evaluation.splits import Split, random_split, time_split

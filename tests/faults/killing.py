@@ -16,9 +16,9 @@ from dataclasses import dataclass
 import psutil
 
 from graphrec.cli import main
+from graphrec.data import bulk
 from graphrec.errors import RefusedError
-from graphrec.jobs import bulk
-from graphrec.jobs.job import KINDS
+from graphrec.job import BUILDERS
 from graphrec.server import launch, swap
 from graphrec.server.home import Home
 from graphrec.server.local import home_argument, wait_for_exit
@@ -38,8 +38,9 @@ _IMPORTER_CALLS = [
 _processes = multiprocessing.get_context("forkserver")
 # Imports would take most of the time, and a kill there tests nothing.
 _processes.set_forkserver_preload(
-    [__name__, "graphrec.api", "numba.np.arraymath", "numba.np.linalg", "scipy.linalg"]
-    + [f"graphrec.jobs.{kind}" for kind in KINDS if kind != "clusters"]
+    [__name__, "graphrec.graph", "numba.np.arraymath", "numba.np.linalg", "scipy.linalg"]
+    + [module for kind, module in BUILDERS.items() if kind != "clusters"]
+    + ["graphrec.algorithms.items.fitting", "graphrec.algorithms.content.likeness"]
 )
 
 

@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphrec import Graph
-from graphrec.api import backups
+from graphrec.admin import backups
 from graphrec.errors import ServerError
-from graphrec.jobs import stars
-from graphrec.jobs.methods import items
+from graphrec.job import start_job
+from graphrec.recommend import stars
+from graphrec.recommend.methods import items
 from graphrec.store import builds
-from graphrec.store.repeating import repeatable
+from graphrec.store.retry import retried
 
 LEFT_OVER = """MATCH ()-[edge]->() WHERE edge.graphrecBuild IS NOT NULL
 AND NOT EXISTS { (:GraphrecPart {build: edge.graphrecBuild}) } RETURN count(edge)"""
@@ -28,13 +29,13 @@ def elsewhere(town):
 def no_grace(monkeypatch):
     """Every reader is then slower than the grace period."""
     monkeypatch.setattr(builds, "GRACE_SECONDS", 0)
-    monkeypatch.setattr("graphrec.jobs.reader.STATE_SECONDS", 0)
+    monkeypatch.setattr("graphrec.session.STATE_SECONDS", 0)
 
 
 def test_two_jobs_take_turns(town, elsewhere, no_grace):
     edges = town.value("RETURN COUNT { ()-[:SUGGESTS]->() }")
     with ThreadPoolExecutor() as pool:
-        with town._job():
+        with start_job(town.session):
             second = pool.submit(elsewhere.build_items)
             with pytest.raises(TimeoutError):
                 second.result(0.5)
@@ -84,7 +85,7 @@ def test_eight_writers_and_readers_during_rebuilds(town, elsewhere):
 @pytest.mark.parametrize(
     ("module", "reader", "kind", "ask"),
     [
-        (items, "export_edges", "items", lambda graph: graph.recommend_all()),
+        (items, "export_edges_with", "items", lambda graph: graph.recommend_all()),
         (stars, "read_arrays", "stars", lambda graph: graph.predict("1", "id:20")),
     ],
 )
@@ -92,13 +93,13 @@ def test_a_reader_that_a_rebuild_overtakes_reads_again(
     town, elsewhere, no_grace, monkeypatch, module, reader, kind, ask
 ):
     def rebuild():
-        with elsewhere._job() as job:
+        with start_job(elsewhere.session) as job:
             job.run(kind)
 
-    def overtaken(*arguments):
+    def overtaken(*arguments, **options):
         monkeypatch.setattr(module, reader, read)
         rebuild()
-        return read(*arguments)
+        return read(*arguments, **options)
 
     rebuild()
     read = getattr(module, reader)
@@ -108,16 +109,16 @@ def test_a_reader_that_a_rebuild_overtakes_reads_again(
 
 def test_a_replaced_build_stays_until_a_slow_query_has_ended(town, elsewhere, no_grace):
     edges = town.value("RETURN COUNT { ()-[:SUGGESTS]->() }")
-    counts = town._reader.database.stream(
+    counts = town.session.database.stream(
         """MATCH (part:GraphrecPart {name: 'items'}) UNWIND range(1, 3000) AS turn
         RETURN CASE WHEN turn IN [1, 3000]
                     THEN COUNT { ()-[:SUGGESTS {graphrecBuild: part.build}]->() } END"""
     )
-    build = town._reader.refresh().parts["items"].build
+    build = town.session.refresh().parts["items"].build
     assert next(counts)[0] == edges
     with ThreadPoolExecutor() as pool:
         rebuilding = pool.submit(elsewhere.build_items)
-        while town._reader.refresh().parts["items"].build == build and not rebuilding.done():
+        while town.session.refresh().parts["items"].build == build and not rebuilding.done():
             time.sleep(0.05)
         with pytest.raises(TimeoutError):
             rebuilding.result(1)
@@ -130,7 +131,7 @@ def test_a_job_that_lost_its_lock_writes_no_more_and_the_next_sweeps_up(town, el
     before = town.recommend("1")
     with (
         pytest.raises(ServerError, match="lost its lock"),
-        elsewhere._job() as job,
+        start_job(elsewhere.session) as job,
         job.build("items") as new,
     ):
         new.edges("SUGGESTS", job.movies, job.movies, job.ratings.stars.T @ job.ratings.stars, "weight")
@@ -160,10 +161,10 @@ def test_a_rating_waits_for_a_backup(town, elsewhere, tmp_path, monkeypatch):
 
 
 def test_a_streamed_read_starts_again_when_its_edges_are_deleted(town):
-    database, attempts = town._reader.database, []
+    database, attempts = town.session.database, []
     database.write("MATCH (user:User) UNWIND range(1, 40) AS n CREATE (user)-[:DOOMED {n: n}]->(user)")
 
-    @repeatable
+    @retried
     def read():
         attempts.append(1)
         records = database.stream(

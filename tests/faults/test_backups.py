@@ -8,8 +8,9 @@ import pytest
 from neo4j.vector import Vector
 
 from graphrec.errors import InputError, RefusedError, ServerError
-from graphrec.store import backup_file, restore
-from graphrec.store.backup_values import decode, encode
+from graphrec.store.backups import file as backup_file
+from graphrec.store.backups import restore
+from graphrec.store.backups.values import decode, encode
 from tests.servers import run
 
 ODD = """
@@ -175,7 +176,7 @@ def test_a_newer_format_is_refused(saved, scratch, tmp_path):
         ):
             assert "Upgrade graphrec" in scratch.command(line, fails=True).stderr, line
     finally:
-        scratch._reader.database.write("MATCH (g:Graphrec) SET g.format = 1")
+        scratch.session.database.write("MATCH (g:Graphrec) SET g.format = 1")
     assert len(scratch.history("me")) == 1
 
 

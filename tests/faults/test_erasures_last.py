@@ -3,7 +3,7 @@
 import pytest
 
 from graphrec import Graph
-from graphrec.store import restore
+from graphrec.store.backups import restore
 from tests.town import write_village
 
 # Neo4j packs short texts into its own code, where a search of the files would not find them.

@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from graphrec import Graph
-from graphrec.api import resetting
+from graphrec.admin import reset as resetting
 from graphrec.errors import ServerError
+from graphrec.job import start_job
 from graphrec.server.home import Home, Ports, Started
 from graphrec.server.local import home_argument
 from tests.faults.limited import limits
@@ -110,7 +111,7 @@ def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(gr
     with (
         Graph(uri=login["NEO4J_URI"], password=login["NEO4J_PASSWORD"]) as elsewhere,
         pytest.raises(ServerError, match="lost its lock"),
-        elsewhere._job() as job,
+        start_job(elsewhere.session) as job,
     ):
         graph.command("db reset --yes")
         job.database.write("CREATE (:Late)")
@@ -121,6 +122,7 @@ def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(gr
 def test_a_server_that_cannot_stop_on_a_full_disk_is_killed(graph, village_files, monkeypatch):
     graph.load_movielens(village_files, build=False)
     graph.backup(graph.home / "backup")
+    graph.delete_user("2")
     graph.close()
     psutil.Process(Home.at(graph.home).last_start().pid).suspend()
     monkeypatch.setattr("graphrec.server.home.FEWEST_FREE_BYTES", float("inf"))
@@ -134,3 +136,4 @@ def test_a_graph_too_broken_to_open_is_restored(graph):
         store.write_bytes(b"broken")
     assert "cannot be opened" in graph.command("db restore --yes", graph.home / "backup").stderr
     assert len(graph.history("1")) == 2
+    assert graph.value("RETURN COUNT { (:User) }") == 1

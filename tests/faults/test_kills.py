@@ -16,7 +16,7 @@ def test_nothing_is_lost_to_a_kill(scratch, tmp_path):
 
 
 def test_ctrl_c_stays_an_interrupt_when_cleaning_up_fails(scratch):
-    with pytest.raises(KeyboardInterrupt), scratch._reader.database.session():
+    with pytest.raises(KeyboardInterrupt), scratch.session.database.session():
         try:
             raise KeyboardInterrupt
         finally:

@@ -10,7 +10,7 @@ from itertools import combinations
 
 import pytest
 
-from graphrec_loader.cells import unescape_cell
+from graphrec_loader.tables.cells import unescape_cell
 from tests.faults.limited import errors_under, limits
 
 TEXTS = [

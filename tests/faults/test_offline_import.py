@@ -1,6 +1,6 @@
 import pytest
 
-from graphrec.jobs import bulk
+from graphrec.data import bulk
 
 LOADED = ":User|Movie|Genre|Tag"
 

@@ -1,9 +1,10 @@
 """What a reset leaves, and what arrives while it runs."""
 
-from contextlib import suppress
+import pytest
 
 from graphrec import Graph
-from graphrec.api import entries, resetting
+from graphrec.admin import reset as resetting
+from graphrec.data import entries
 from graphrec.errors import RefusedError
 
 
@@ -25,7 +26,7 @@ def test_a_rating_that_a_reset_overtakes_does_not_block_the_next_load(empty, vil
     empty.load_movielens(village_files, build=False)
     put = entries.put_entries
     monkeypatch.setattr(entries, "put_entries", after_a_reset)
-    with suppress(RefusedError, KeyError):
+    with pytest.raises(RefusedError, match="being reset"):
         empty.rate("late", "Amélie", 4)
     assert "someone else's" not in empty.command("status").stdout
     empty.load_movielens(village_files, build=False)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from graphrec.algorithms.clusters import METHODS
+from graphrec.algorithms.clusters.clustering import METHODS
 from graphrec.cli import clusters as command
 from graphrec.errors import GraphrecError, NotFoundError
 from tests.town import GENRES, USERS, taste_of

@@ -1,34 +1,36 @@
-"""`similar`, content lists, the default method's fallback, and exports of what was built."""
+"""`similar`, content lists, the default method's edges by content, and exports of what was built."""
 
 import networkx as nx
 import pandas as pd
 import pytest
 
-from graphrec.api.recommending import LIST_COLUMNS
+from graphrec.recommend.lists import LIST_COLUMNS
 from tests.graph.test_contract import assert_same_as_batch
 from tests.town import MOVIES, USERS, taste_of
 
 UNRATED = f"id:{MOVIES}"
 
 
-def test_a_movie_that_nobody_rated_falls_back_on_content(town):
-    town.recommend("1")
-    town.recommend(like="id:10")
-    assert "content" not in set(town.status()["item"])
-    result = town.command("recommend --like", UNRATED)
-    assert "Nobody else has rated" in result.stderr
+def test_a_movie_that_nobody_rated_leads_on_by_its_content(town):
     listed = town.recommend(like=UNRATED, n=5)
     assert set(listed["because"]) == {"you liked Horror Film 90 (by content)"}
     assert set(listed["movieId"].map(taste_of)) == {taste_of(MOVIES)}
 
 
-def test_the_fallback_is_the_same_in_the_batch_scorer(town):
+def test_edges_by_content_are_the_same_in_the_batch_scorer(town):
     town.rate("first", UNRATED, 5)
     town.rate("first", "id:10", 4)
     town.rate("1", "id:89", 1)
     assert town.recommend("first")["because"].str.contains("by content").any()
     assert_same_as_batch(town, ["first", "1", "2"], n=30)
     assert_same_as_batch(town, ["first", "1"], recent=True)
+
+
+def test_an_explanation_says_when_it_is_by_content(town):
+    listed = town.recommend("first")
+    row = listed[listed["because"].str.contains("by content")].iloc[0]
+    paths = town.explain("first", f"id:{row['movieId']}")
+    assert paths.set_index("movieId")["byContent"][str(MOVIES)]
 
 
 def test_a_watchlist_ranks_unrated_movies_by_content(town):

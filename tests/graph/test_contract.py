@@ -1,20 +1,23 @@
 """What every recommendation method promises."""
 
+import json
+
 import pandas as pd
 import pytest
 
+from graphrec import Graph
 from graphrec.errors import NotFoundError
-from graphrec.jobs.methods import METHODS
-from tests.town import MOVIES, TWINS, taste_of
+from graphrec.recommend.methods import method_names
+from tests.town import DUPLICATES, MOVIES, taste_of
 
 LISTED = MOVIES - 1
-pytestmark = pytest.mark.parametrize("method", METHODS)
+pytestmark = pytest.mark.parametrize("method", method_names())
 
 
 @pytest.fixture(scope="module")
 def graph(town):
     """Besides the loaded users, some who arrived after every build."""
-    for method in METHODS:
+    for method in method_names():
         town.recommend("1", method=method)
     town.mark("blank", "id:7", "wants")
     town.mark("2", "id:86", "watched")
@@ -50,20 +53,74 @@ def test_cypher_equals_the_batch_scorer_with_options(graph, method, options):
     assert_same_as_batch(graph, ["1", "2", "late", "sour"], method=method, **options)
 
 
+@pytest.fixture(scope="module")
+def serving(graph):
+    """The same graph as a server holds it, in memory."""
+    with Graph(graph.home) as served:
+        served.prepare_to_serve()
+        yield served
+
+
+def rounded(value):
+    return json.loads(json.dumps(value), parse_float=lambda text: round(float(text), 5))
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        *({"user": user} for user in ("1", "2", "late", "blank", "sour")),
+        {"user": "1", "ratings": [("id:10", 1), ("id:90", 5)], "n": 30, "obscurity": 0.5},
+        {"user": "blank", "watchlist": True},
+        {"user": "3", "genres": "drama", "from_year": 1950, "exclude": ["12"]},
+        {"ratings": [("id:11", 4.5)]},
+        {"age": 60, "gender": "F", "occupation": "artist"},
+        {"gender": "M"},
+    ],
+)
+def test_cypher_equals_the_servers_matrices_reasons_included(graph, serving, method, asked):
+    expected = graph.recommend_rows(**asked, method=method, reasons=True)
+    assert expected
+    assert rounded(serving.recommend_rows(**asked, method=method, reasons=True)) == rounded(expected)
+
+
+def test_the_paths_of_an_explanation_are_those_of_the_reason(graph, serving, method):
+    for row in graph.recommend_rows("late", method=method, n=3, reasons=True):
+        named = [path["id"] for path in row["reason"]["paths"]]
+        for source in (graph, serving):
+            paths = source.outlook("late", f"id:{row['movieId']}", method=method)["paths"]
+            assert [path["id"] for path in paths][: len(named) or None] == named
+
+
+def test_only_a_much_liked_movie_is_called_popular(graph, method):
+    likes = dict(graph.query("MATCH (m:Movie) RETURN m.movieId, m.popularity").to_numpy())
+    listed = graph.recommend("blank", method=method, n=500)
+    by_reason = listed["movieId"].map(likes).groupby(listed["because"])
+    assert by_reason.min()["popular"] >= 5
+    assert by_reason.max()["no likes yet"] == 0
+
+
+def test_an_allow_list_gives_a_film_under_the_id_that_it_names(graph, method):
+    for copy in DUPLICATES:
+        assert graph.recommend("blank", method=method, only=[copy])["movieId"].tolist() == [copy]
+        assert set(graph.recommend_all(method=method, only=[copy])["movieId"]) == {copy}
+    assert len(graph.recommend("blank", method=method, only=DUPLICATES)) == 1
+
+
 def test_every_unseen_film_is_listed_once_and_nothing_else(graph, method):
     for user in map(str, range(1, 8)):
         seen = set(graph.history(user)["movieId"])
         listed = graph.recommend(user, method=method, n=500)["movieId"].tolist()
-        assert len(listed) == len(set(listed)) == LISTED - len(seen - TWINS) - bool(seen & TWINS)
+        assert len(listed) == len(set(listed)) == LISTED - len(seen - DUPLICATES) - bool(seen & DUPLICATES)
         assert not seen & set(listed)
-        assert len(TWINS & set(listed)) == (0 if seen & TWINS else 1)
+        assert len(DUPLICATES & set(listed)) == (0 if seen & DUPLICATES else 1)
 
 
 def test_ties_are_ordered_by_movie_id(graph, method):
-    listed = graph.recommend("3", method=method, n=500)
-    assert listed["score"].duplicated().any()
-    assert listed.equals(listed.sort_values(["score", "movieId"], ascending=[False, True]))
-    assert listed["rank"].tolist() == list(range(1, len(listed) + 1))
+    lists = [graph.recommend(user, method=method, n=500) for user in ("3", "blank")]
+    assert any(listed["score"].duplicated().any() for listed in lists)
+    for listed in lists:
+        assert listed.equals(listed.sort_values(["score", "movieId"], ascending=[False, True]))
+        assert listed["rank"].tolist() == list(range(1, len(listed) + 1))
 
 
 def test_a_short_list_is_the_start_of_the_long_one(graph, method):

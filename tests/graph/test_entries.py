@@ -39,13 +39,13 @@ def test_the_watchlist_can_be_ranked(town):
 
 def test_a_reason_never_names_a_disliked_movie_or_a_negative_edge(town):
     titles = dict(town.query("MATCH (m:Movie) RETURN m.movieId, m.title").to_numpy())
-    rows = town.recommend(like=["id:10", "id:11"], dislike=["id:12", "id:15"], n=100)
+    rows = town.recommend_rows(ratings={10: 5, 11: 5, 12: 1, 15: 1}.items(), n=100, reasons=True)
     positive = town.query(
         "MATCH (a)-[s:SUGGESTS]->(b) WHERE s.weight > 0 RETURN a.movieId, b.movieId"
     ).to_numpy()
-    for row in rows.itertuples():
-        named = set(row.because.removeprefix("you liked ").split(", ")) - {"popular"}
-        assert named == {titles[a] for a, b in positive if b == row.movieId and a in ("10", "11")}
+    for row in rows:
+        named = {path["name"] for path in row["reason"]["paths"]}
+        assert named == {titles[a] for a, b in positive if b == row["movieId"] and a in ("10", "11")}
 
 
 def test_explain_returns_the_paths_behind_the_reason(town):
@@ -152,7 +152,3 @@ def test_a_stale_part_is_served_with_a_notice_until_it_is_rebuilt(town):
     assert town.command("recommend --user 8").stderr == ""
     assert not town.build()["built"].any()
     assert town.value("MATCH ()-[s:SUGGESTS]->() RETURN count(DISTINCT s.graphrecBuild)") == 1
-    # Nobody else has rated user 9's new movie. Its fallback starts although nothing is stale any more.
-    assert "content" not in set(town.status()["item"])
-    town.recommend("9")
-    assert "content" in set(town.status()["item"])

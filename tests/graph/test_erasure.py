@@ -5,7 +5,7 @@ import time
 import pandas as pd
 import pytest
 
-from graphrec.store.erasure import apply_erasures, migrate_erasures, read_erasures
+from graphrec.store.people.erasure import apply_erasures, migrate_erasures, read_erasures
 
 USER, TAG = "ann-at-home", "Seen with Bob"
 
@@ -66,7 +66,7 @@ def test_erasures_are_carried_to_another_graph(empty, tagged_files):
     empty.load_movielens(tagged_files, build=False)
     for user in (USER, "bo"):
         empty.delete_user(user)
-    erasures = json.loads(json.dumps(read_erasures(empty._reader.database)))
+    erasures = json.loads(json.dumps(read_erasures(empty.session.database)))
     for mark in erasures:
         mark["erasedAt"] -= 100
 
@@ -74,7 +74,7 @@ def test_erasures_are_carried_to_another_graph(empty, tagged_files):
     empty.load_movielens(tagged_files, build=False)
     empty.delete_user("cy")
     empty.rate("bo", "id:4", 5)
-    database = empty._reader.database
+    database = empty.session.database
     assert apply_erasures(database, erasures) == 2
     assert len({mark["salt"] for mark in read_erasures(database)}) == 2
     before = empty.contents()
@@ -93,7 +93,7 @@ def test_an_unsalted_mark_is_converted_and_its_erasure_finished(empty, tagged_fi
         f"""MATCH (n) WHERE n.userId = '{USER}' OR n.name = '{TAG}' DETACH DELETE n
         WITH count(*) AS deleted CREATE (:GraphrecErased {{idHash: '{digest}'}})"""
     )
-    migrate_erasures(empty._reader.database)
+    migrate_erasures(empty.session.database)
     assert "same tag: slow" in reasons(empty)
     assert empty.build().set_index("part")["built"]["content"]
     empty.load_movielens(tagged_files, build=False)

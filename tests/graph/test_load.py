@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from graphrec.errors import RefusedError
-from graphrec.store import ratings as rating_writer
+from graphrec.store.loading import ratings as rating_writer
 from tests.town import MOVIES, USERS
 
 LOADED = ":User|Movie|Genre|Tag"

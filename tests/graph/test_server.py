@@ -54,4 +54,5 @@ def test_a_failed_start_gives_the_cause(tmp_path):
 def test_status_and_stop_start_nothing(tmp_path):
     assert "stopped" in run("status --home", tmp_path).stdout
     assert "not running" in run("db stop --home", tmp_path).stderr
+    assert "empty" in run("db stop --home ''", fails=True).stderr
     assert not list(tmp_path.iterdir())

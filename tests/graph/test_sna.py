@@ -5,7 +5,7 @@ from itertools import combinations
 import networkx as nx
 import pytest
 
-from graphrec.algorithms import centrality
+from graphrec.algorithms.network import centrality
 from graphrec.errors import LimitError, NotFoundError
 
 ORACLES = {

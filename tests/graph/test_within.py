@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from graphrec.algorithms.within import MEASURES
+from graphrec.algorithms.network.within import MEASURES
 from graphrec.errors import NotFoundError
 from tests.town import GENRES, taste_of
 

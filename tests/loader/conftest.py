@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from graphrec_loader.movielens import read_movielens
+from graphrec_loader.formats.movielens import read_movielens
 
 
 @pytest.fixture(scope="session")

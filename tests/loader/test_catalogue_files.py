@@ -8,8 +8,8 @@ import pytest
 
 from graphrec_loader.catalogue import match_movies
 from graphrec_loader.errors import InputError
-from graphrec_loader.imdb import fetch_imdb, read_imdb
-from graphrec_loader.tmdb import read_tmdb
+from graphrec_loader.formats.imdb import fetch_imdb, read_imdb
+from graphrec_loader.formats.tmdb import read_tmdb
 
 IMDB = {
     "title.basics": r"""tconst|titleType|primaryTitle|originalTitle|startYear|runtimeMinutes|genres

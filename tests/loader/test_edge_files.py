@@ -1,7 +1,7 @@
 import pytest
 
-from graphrec_loader.edges import read_edges, read_ids
 from graphrec_loader.errors import InputError
+from graphrec_loader.formats.edges import read_edges, read_ids
 
 
 @pytest.mark.parametrize(

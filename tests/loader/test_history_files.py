@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from graphrec_loader.errors import InputError
-from graphrec_loader.history import read_history
-from graphrec_loader.matching import TitleIndex
+from graphrec_loader.formats.history import read_history
+from graphrec_loader.titles.matching import TitleIndex
 
 
 def test_letterboxd_zip_on_a_real_catalogue(inputs, movielens, tmp_path):

@@ -7,13 +7,13 @@ import shutil
 
 import pytest
 
-from graphrec_loader.edges import read_edges, read_ids
 from graphrec_loader.errors import InputError
-from graphrec_loader.history import read_history
-from graphrec_loader.imdb import read_imdb
-from graphrec_loader.movielens import read_movielens
-from graphrec_loader.ratings import read_ratings
-from graphrec_loader.tmdb import read_tmdb
+from graphrec_loader.formats.edges import read_edges, read_ids
+from graphrec_loader.formats.history import read_history
+from graphrec_loader.formats.imdb import read_imdb
+from graphrec_loader.formats.movielens import read_movielens
+from graphrec_loader.formats.ratings import read_ratings
+from graphrec_loader.formats.tmdb import read_tmdb
 
 ROUNDS = 15
 JUNK = [*'",;\t\n\r\0-(', "::", "1e999", "9" * 25, "nan", "é", "٣", "²", "", "/", "{}", " 99:99", "\\N"]

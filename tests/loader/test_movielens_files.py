@@ -5,11 +5,11 @@ import shutil
 import pandas as pd
 import pytest
 
-from graphrec_loader import movielens_download
 from graphrec_loader.errors import DownloadError, InputError
-from graphrec_loader.movielens import read_movielens
-from graphrec_loader.movielens_download import fetch_movielens
-from graphrec_loader.movielens_variants import VARIANTS, Variant
+from graphrec_loader.formats import movielens_download
+from graphrec_loader.formats.movielens import read_movielens
+from graphrec_loader.formats.movielens_download import fetch_movielens
+from graphrec_loader.formats.movielens_variants import VARIANTS, Variant
 
 
 @pytest.fixture

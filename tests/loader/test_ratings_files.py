@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec_loader import files
-from graphrec_loader.cells import escape_cell, escape_cells, unescape_cell, unescape_cells
 from graphrec_loader.dataset import STARS
 from graphrec_loader.errors import InputError
-from graphrec_loader.ratings import read_ratings
+from graphrec_loader.formats.ratings import read_ratings
+from graphrec_loader.tables import files
+from graphrec_loader.tables.cells import escape_cell, escape_cells, unescape_cell, unescape_cells
 
 CLEAN = [["ann", "007", 4.5], ["ann", "7", 2.0], ["NA", "007", 3.0]]
 HEADER = "user,item,rating,time\n"

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from graphrec_loader.matching import TitleIndex
-from graphrec_loader.titles import parse_title
-from graphrec_loader.twins import find_twins
+from graphrec_loader.titles.duplicates import find_duplicates
+from graphrec_loader.titles.matching import TitleIndex
+from graphrec_loader.titles.parsing import parse_title
 
 MOVIES = pd.DataFrame(
     [
@@ -112,9 +112,9 @@ def test_match_never_guesses():
 
 
 def test_twins():
-    assert find_twins(MOVIES) == [["10", "11"]]
+    assert find_duplicates(MOVIES) == [["10", "11"]]
 
 
 def test_real_twins(movielens):
-    twins = find_twins(movielens("ml-100k").movies)
+    twins = find_duplicates(movielens("ml-100k").movies)
     assert len(twins) == 18 and ["246", "268"] in twins

@@ -40,10 +40,14 @@ def ids(response):
     return [row["movieId"] for row in body(response)]
 
 
-def eventually(request, status=200):
+def until(request, is_met, seconds=60):
     """Another process's change reaches the server within a moment, and a build within a few."""
-    for _ in range(600):
-        if (response := request()).status_code == status:
-            return response
-        time.sleep(0.1)
-    raise AssertionError(response.text)
+    deadline = time.monotonic() + seconds
+    while not is_met(response := request()):
+        assert time.monotonic() < deadline, response.text
+        time.sleep(0.05)
+    return response
+
+
+def eventually(request, status=200):
+    return until(request, lambda response: response.status_code == status)

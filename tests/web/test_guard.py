@@ -144,9 +144,13 @@ def test_the_page_asks_for_the_token(locked, page):
     assert not any(TOKEN in address for address in page.requests_made)
 
 
+def test_an_empty_address_is_refused():
+    assert "empty value" in run("serve --host ''", fails=True).stderr
+
+
 @pytest.mark.parametrize(
     "options",
-    ["--host 0.0.0.0", "--host ::", "--host ''", "--host films.example", "--allow-host films.example"],
+    ["--host 0.0.0.0", "--host ::", "--host films.example", "--allow-host films.example"],
 )
 def test_any_other_address_needs_a_token(monkeypatch, options):
     monkeypatch.delenv("GRAPHREC_TOKEN", raising=False)

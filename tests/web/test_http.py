@@ -3,12 +3,13 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import get_args
 from urllib.parse import quote
 
 import pytest
+from pydantic import TypeAdapter
 
-from graphrec.jobs.methods import METHODS
+from graphrec.job import start_job
+from graphrec.recommend.methods import method_names
 from graphrec.web.guard import MAX_JSON_BYTES, MAX_UPLOAD_BYTES
 from graphrec.web.parameters import Method
 from tests.town import AWKWARD_TITLE, GENRES, MOVIES, USERS, taste_of
@@ -27,10 +28,10 @@ def test_starting_builds_what_the_page_needs_and_changes_no_ratings(site):
 
 
 def test_every_method_is_offered():
-    assert set(get_args(Method)) == set(METHODS)
+    assert TypeAdapter(Method).json_schema()["enum"] == method_names()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", method_names())
 def test_lists_are_those_of_the_python_api(site, town, method):
     query = {"method": method, "n": 5, "genre": ["Horror", "Drama"], "fromYear": 1940, "obscurity": 0.5}
     same = {"method": method, "n": 5, "genres": ["Horror", "Drama"], "from_year": 1940, "obscurity": 0.5}
@@ -48,7 +49,7 @@ def test_details_add_genres_and_predicted_stars(site, town):
     assert all(GENRES[taste_of(row["movieId"])] in row["genres"] for row in rows)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", method_names())
 @pytest.mark.parametrize("user", ["3", "new"])
 def test_the_paths_are_those_of_the_reason(site, user, method):
     for movie in (9, 12, 15) * (user == "new"):
@@ -184,14 +185,14 @@ def test_bodies_are_bounded_with_or_without_a_length(site):
 def test_no_request_fails_or_waits_while_jobs_run(site, town):
     def visit():
         assert site.put("/api/users/busy/ratings/9", json={"rating": 5}).status_code == 204
-        for method in METHODS:
+        for method in method_names():
             assert len(ids(site.get(f"/api/users/busy/recommendations?method={method}&details=true"))) == 10
         for path in ("map", "communities", "users/busy/communities", "movies/9/similar", "search?q=film"):
             assert body(site.get(f"/api/{path}"))
         assert body(site.get("/api/centralities/communities"))
         assert body(site.get("/api/communities/1"))["favourites"]
 
-    with town._job():
+    with start_job(town.session):
         visit()
     with ThreadPoolExecutor(1) as pool:
         jobs = pool.submit(lambda: (town.build_items(), town.communities(k=10)))

@@ -177,7 +177,7 @@ def test_a_write_is_called_not_saved_only_if_it_certainly_is_not(visit, site):
 
 def test_by_keyboard_at_a_phones_width_and_with_html_in_the_data(visit, town):
     page, tag = visit, "<img src=x onerror=alert(1)>"
-    with town._reader.database.session(write=True) as session:
+    with town.session.database.session(write=True) as session:
         session.run(
             "MATCH (m:Movie {movieId: '6'}) CREATE (m)-[:HAS_TAG {count: 1}]->(:Tag {name: $tag})", tag=tag
         )

@@ -3,6 +3,7 @@
 import socket
 from urllib.parse import urlsplit
 
+from graphrec.job import start_job
 from tests.web.site import body, eventually, ids, problem, running_site
 
 
@@ -16,11 +17,11 @@ def test_an_empty_graph_then_a_load_then_a_restart_on_another_port(empty, town_f
         assert "graphrec load" in best().text
 
         empty.load_movielens(town_files)
-        with empty._job():
+        with start_job(empty.session):
             assert problem(eventually(best, 503)) == (503, "not_ready")
         before = ids(eventually(best))
         eventually(lambda: site.get("/api/centralities/communities"))
-        with empty._job():
+        with start_job(empty.session):
             old_port = urlsplit(empty.start()).port
 
         empty.stop()

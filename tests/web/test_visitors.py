@@ -6,7 +6,7 @@ import re
 import pytest
 
 from graphrec.visitors import A_VISITOR
-from tests.web.site import body, ids, problem
+from tests.web.site import body, ids, problem, until
 
 STRANGER = {"Visitor-Secret": "f" * 32}
 
@@ -79,3 +79,27 @@ def test_the_log_keeps_nothing_about_an_import(site, caplog):
         body(site.post(f"/api/users/{user}/imports?filename=annas-ratings.csv", content=export, headers=own))
         assert site.delete(f"/api/users/{user}", headers=own).status_code == 204
     assert not re.search("visitor-|annas", caplog.text)
+
+
+@pytest.fixture
+def rebuilt_afterwards(town):
+    yield
+    town.build()
+
+
+def test_neighbours_name_no_visitor(site, town, rebuilt_afterwards, central_visitor):
+    town.build_similarity()
+    near = town.value(
+        "MATCH (u:User)-[s:SIMILAR_TO]->(:User {userId: $id}) RETURN u.userId ORDER BY s.score DESC LIMIT 1",
+        id=central_visitor[0],
+    )
+
+    def best():
+        return site.get(f"/api/users/{near}/recommendations?method=neighbours&n=100&details=true")
+
+    rows = body(until(best, lambda response: A_VISITOR in response.text))
+    about = f"/api/users/{near}/movies"
+    paths = [body(site.get(f"{about}/{row['movieId']}?method=neighbours&n=1000")) for row in rows]
+    from_cypher = town.recommend_rows(near, method="neighbours", n=100, reasons=True)
+    for shown in map(str, (rows, paths, from_cypher)):
+        assert A_VISITOR in shown and "visitor-" not in shown

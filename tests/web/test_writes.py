@@ -23,7 +23,7 @@ def rate(site, user, movie):
 def test_during_a_backup_reads_go_on_and_a_refused_write_is_never_stored(site, town):
     eventually(lambda: site.get("/api/users/3/recommendations"))
     movies = range(10, 10 + 2 * backend.READERS)
-    with ThreadPoolExecutor(len(movies)) as pool, entries_paused(town._reader.database):
+    with ThreadPoolExecutor(len(movies)) as pool, entries_paused(town.session.database):
         writes = [pool.submit(rate, site, "waiting", movie) for movie in movies]
         time.sleep(0.5)
         assert body(site.get("/api/health")) and ids(site.get("/api/users/3/recommendations"))
@@ -35,9 +35,16 @@ def test_during_a_backup_reads_go_on_and_a_refused_write_is_never_stored(site, t
 
 
 def test_a_commit_that_is_not_confirmed_is_called_unknown(site, town, monkeypatch):
-    neo4j, begin = psutil.Process(town._home.last_start().pid), backend._Commits.begin
+    neo4j, begin = psutil.Process(town.session.connection.home.last_start().pid), backend._Commits.begin
+
+    def begin_and_pause(commits):
+        begin(commits)
+        neo4j.suspend()
+        # The signal takes a moment to reach every thread, and one that still runs could answer.
+        time.sleep(0.2)
+
     with monkeypatch.context() as patch:
-        patch.setattr(backend._Commits, "begin", lambda commits: (begin(commits), neo4j.suspend()))
+        patch.setattr(backend._Commits, "begin", begin_and_pause)
         try:
             assert problem(rate(site, "unsure", 9)) == (504, "outcome_unknown")
             assert problem(rate(site, "unsure", 12)) == (503, "unavailable")

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from graphrec.algorithms.bits import count_bits, words_for
 from graphrec.algorithms.cliques import limits
+from graphrec.algorithms.cliques.bits import count_bits, words_for
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.vectors import index_arrays, sets_from_labels
 

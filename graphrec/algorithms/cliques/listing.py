@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.bits import count_bits, lowest_bit, words_for
 from graphrec.algorithms.blocks import map_blocks
 from graphrec.algorithms.cliques import limits
+from graphrec.algorithms.cliques.bits import count_bits, lowest_bit, words_for
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.vectors import index_arrays
 

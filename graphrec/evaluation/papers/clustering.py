@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from graphrec.algorithms.blocks import map_blocks
-from graphrec.algorithms.features import FeatureChoice
+from graphrec.algorithms.clusters.features import FeatureChoice
 from graphrec.algorithms.ratings import Ratings
 from graphrec.evaluation.papers import clustering_figures as paper
 from graphrec.evaluation.papers.clustering_plots import plot_clusters, plot_errors, plot_silhouettes

@@ -10,20 +10,20 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.centrality import centralities
-from graphrec.algorithms.centres import centroids, sizes
-from graphrec.algorithms.clusters import cluster, silhouette_by_count
-from graphrec.algorithms.features import FeatureChoice
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.clusters.clustering import cluster, silhouette_by_count
+from graphrec.algorithms.clusters.features import FeatureChoice
+from graphrec.algorithms.clusters.validity import validity
+from graphrec.algorithms.groups.centres import centroids, sizes
+from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.groups.rules import association_rules
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.neighbours import neighbour_hops
-from graphrec.algorithms.network import community_graph
+from graphrec.algorithms.network.between_groups import community_graph
+from graphrec.algorithms.network.centrality import centralities
+from graphrec.algorithms.network.neighbours import neighbour_hops
+from graphrec.algorithms.network.within import neighbours_within
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.rules import association_rules
-from graphrec.algorithms.validity import validity
 from graphrec.algorithms.vectors import squared_lengths
-from graphrec.algorithms.within import neighbours_within
 from graphrec.errors import InputError
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.papers import clustering_figures as paper

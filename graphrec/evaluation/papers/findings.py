@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from graphrec_loader.cells import escape_cell
+from graphrec_loader.tables.cells import escape_cell
 
 
 @dataclass(frozen=True)

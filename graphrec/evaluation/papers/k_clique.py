@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from graphrec.algorithms.blocks import map_blocks
-from graphrec.algorithms.profiles import find_profiles
+from graphrec.algorithms.network.profiles import find_profiles
 from graphrec.algorithms.ratings import Ratings
 from graphrec.errors import InputError
 from graphrec.evaluation.papers import k_clique_trial as trial

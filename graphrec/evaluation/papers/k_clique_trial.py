@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 
 from graphrec.algorithms.cliques import clique_sweep
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.network.profiles import Profiles, demographic_features, profile_similarity
+from graphrec.algorithms.network.similarity import nearest
 from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import like_counts, prior, rating_counts
-from graphrec.algorithms.profiles import Profiles, demographic_features, profile_similarity
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.similarity import nearest
 from graphrec.algorithms.vectors import keep_entries, ranks_in_row, sets_from_labels, with_data
 from graphrec.evaluation.metrics import accuracy_by_user
 from graphrec.evaluation.papers.heavy_raters import SETTINGS, ActivityModel, same_for_all, weighted_count

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from graphrec.algorithms.blocks import map_blocks
-from graphrec.algorithms.content import METRICS, Likeness, nearest_movies
+from graphrec.algorithms.content.likeness import METRICS, Likeness, nearest_movies
+from graphrec.algorithms.content.traits import Traits
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.traits import Traits
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.methods import METHODS
 from graphrec.evaluation.papers.findings import Findings
@@ -19,7 +19,7 @@ from graphrec.evaluation.papers.shared import film_names, join, measured
 from graphrec.evaluation.papers.sources import Sources
 from graphrec.evaluation.splits import random_split
 from graphrec_loader.catalogue import Catalogue
-from graphrec_loader.imdb import read_imdb
+from graphrec_loader.formats.imdb import read_imdb
 
 HISTORY = {
     ("Coffee & Kareem", 2020): ("The F Word", "It's All Gone Pete Tong"),

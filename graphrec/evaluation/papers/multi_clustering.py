@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from sklearn import metrics
 
 from graphrec.algorithms.blocks import map_blocks
-from graphrec.algorithms.centres import sizes
-from graphrec.algorithms.clusters import cluster
-from graphrec.algorithms.community import dominant_genres, labels
-from graphrec.algorithms.factors import factor_features
-from graphrec.algorithms.grouping import Grouping
-from graphrec.algorithms.network import group_similarity
+from graphrec.algorithms.clusters.clustering import cluster
+from graphrec.algorithms.clusters.factors import factor_features
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.groups.centres import sizes
+from graphrec.algorithms.groups.community import dominant_genres, labels
+from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.network.between_groups import group_similarity
+from graphrec.algorithms.network.within import MEASURES
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.stars import fit_stars
-from graphrec.algorithms.traits import Traits
-from graphrec.algorithms.within import MEASURES
 from graphrec.errors import InputError
 from graphrec.evaluation.papers.findings import Findings
 from graphrec.evaluation.papers.multi_clustering_lists import facet_lists, group_predictions
@@ -27,7 +27,7 @@ from graphrec.evaluation.papers.plots import bars
 from graphrec.evaluation.papers.shared import everyone, join
 from graphrec.evaluation.papers.sources import Sources
 from graphrec.evaluation.splits import Split, random_split
-from graphrec_loader.tmdb import read_tmdb
+from graphrec_loader.formats.tmdb import read_tmdb
 
 GROUPS = 18
 CLUSTERERS = ("gaussian-mixture", "kmeans")

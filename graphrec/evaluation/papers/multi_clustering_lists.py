@@ -5,17 +5,17 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
-from graphrec.algorithms.content import FACETS, content_vectors
-from graphrec.algorithms.features import low_rated_genres
-from graphrec.algorithms.genres import genre_matrix
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.clusters.features import low_rated_genres
+from graphrec.algorithms.content.genres import genre_matrix
+from graphrec.algorithms.content.likeness import FACETS, content_vectors
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.network.within import neighbours_within
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.traits import Traits
 from graphrec.algorithms.vectors import dense, divide_rows, with_data
-from graphrec.algorithms.within import neighbours_within
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.papers.shared import film_names, measured
 from graphrec.evaluation.splits import Split

@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.grouping import Grouping
+from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.traits import Traits
 from graphrec.errors import InputError
 from graphrec.evaluation.compare import Exam
 from graphrec_loader.catalogue import Catalogue, match_movies

@@ -7,10 +7,10 @@ from pathlib import Path
 from graphrec.algorithms.ratings import Ratings
 from graphrec.errors import InputError, LimitError
 from graphrec_loader.dataset import Dataset
-from graphrec_loader.files import FilePath, find_files
-from graphrec_loader.imdb import fetch_imdb
-from graphrec_loader.movielens import RATINGS_FILES, read_movielens
-from graphrec_loader.movielens_download import fetch_movielens
+from graphrec_loader.formats.imdb import fetch_imdb
+from graphrec_loader.formats.movielens import RATINGS_FILES, read_movielens
+from graphrec_loader.formats.movielens_download import fetch_movielens
+from graphrec_loader.tables.files import FilePath, find_files
 
 MAX_RATINGS = 2_000_000
 _IMDB = ("title.basics.tsv",)

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Request, Response
 
-from graphrec.api import Graph
-from graphrec.api.frames import rows_of
+from graphrec.audience.groupings import community_rows
 from graphrec.errors import NotReadyError
+from graphrec.frames import rows_of
+from graphrec.graph import Graph
 from graphrec.visitors import shown_id
 from graphrec.web import shapes
 from graphrec.web.backend import answer, as_json, backend_of
@@ -25,7 +26,7 @@ router = APIRouter(tags=["communities"], route_class=CheckedRoute)
 @router.get("/communities", response_model=list[shapes.ListedCommunity])
 async def communities(request: Request, query: Rows = QUERY) -> Response:
     """The communities, largest first."""
-    return await answer(request, lambda graph: graph.community_rows(query.n))
+    return await answer(request, lambda graph: community_rows(graph.session, query.n))
 
 
 @router.get("/communities/{number}", response_model=shapes.CommunityCard)
@@ -70,5 +71,5 @@ def _measured(graph: Graph, n: int) -> list[dict[str, Any]]:
             return rows
     return [
         {name: row.get(name) for name in shapes.CommunityCentralities.model_fields}
-        for row in graph.community_rows(n)
+        for row in community_rows(graph.session, n)
     ]

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from graphrec.api import Graph
+from graphrec.graph import Graph
 from graphrec.web import shapes
 from graphrec.web.backend import answer
 from graphrec.web.routing import CheckedRoute
@@ -18,5 +18,5 @@ async def health(request: Request) -> Response:
 
 
 def _checked(graph: Graph) -> dict[str, str]:
-    graph.ping()
+    graph.session.refresh()
     return {"status": "ok"}

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from graphrec.api.frames import rows_of
+from graphrec.frames import rows_of
 from graphrec.web import shapes
 from graphrec.web.backend import answer
 from graphrec.web.parameters import MOVIE, MovieId, Search, SimilarList, Starters, by_id

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from graphrec.api import Graph
-from graphrec.api.frames import rows_of
 from graphrec.errors import InputError, LimitError
+from graphrec.frames import rows_of
+from graphrec.graph import Graph
 from graphrec.web import shapes
 from graphrec.web.backend import answer, as_json, backend_of, carry_out
 from graphrec.web.parameters import (

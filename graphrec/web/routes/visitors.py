@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from graphrec.visitors import id_of_secret
+from graphrec.store.people.visitors import claim_visitor
+from graphrec.visitors import hash_of_secret, id_of_secret
 from graphrec.web import shapes
 from graphrec.web.backend import as_json, backend_of
 from graphrec.web.parameters import NewVisitor
@@ -16,6 +17,8 @@ router = APIRouter(tags=["users"], route_class=CheckedRoute)
 async def identify(request: Request, given: NewVisitor) -> Response:
     """The id for a secret. The user is created by their first rating or mark."""
     user, secret = given.user_id, given.secret
-    if user and not await backend_of(request).write(lambda graph: graph.claim_visitor(user, secret)):
+    if user and not await backend_of(request).write(
+        lambda graph: claim_visitor(graph.session.database, user, hash_of_secret(secret))
+    ):
         raise PrivateError
     return as_json({"userId": user or id_of_secret(secret)})

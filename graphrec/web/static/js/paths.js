@@ -3,7 +3,7 @@
 import { h, svg } from "./dom.js";
 import { counted, movieLink, titleOf } from "./words.js";
 
-const STONES = {
+const STEPS = {
   movie: (path) =>
     h(
       "a",
@@ -19,7 +19,7 @@ const STONES = {
 
 export function pathDrawing(movie, paths) {
   const strongest = Math.max(...paths.map((path) => path.share));
-  const fan = (side, width) =>
+  const lines = (side, width) =>
     svg(
       "svg",
       { class: side, viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
@@ -35,17 +35,17 @@ export function pathDrawing(movie, paths) {
     h(
       "div",
       {},
-      fan("first", () => 1.5),
+      lines("first", () => 1.5),
     ),
     h(
       "ol",
       {},
-      paths.map((path) => h("li", {}, STONES[path.kind](path))),
+      paths.map((path) => h("li", {}, STEPS[path.kind](path))),
     ),
     h(
       "div",
       {},
-      fan("second", (path) => 1 + (6 * path.share) / strongest),
+      lines("second", (path) => 1 + (6 * path.share) / strongest),
     ),
     h("span", { class: "end film" }, "This film"),
   );

@@ -1,16 +1,24 @@
-// A recommendation's `because`, as a sentence.
+// A recommendation's reason, as a sentence.
 
 import { h } from "./dom.js";
 import { capital } from "./words.js";
 
-const SENTENCES = [
-  [/^you liked (.*)/s, (names) => ["Because you liked ", h("i", {}, names)]],
-  [/^liked in your community: (.*)/s, (names) => ["A favourite among fans of ", h("i", {}, names)]],
-  [/^liked by similar users: /, () => "Loved by the people whose taste is closest to yours"],
-  [/^popular$/, () => "Loved by a great many people"],
-];
+const names = (paths) => h("i", {}, paths.map((path) => path.name).join(", "));
 
-export function reason(because) {
-  const [pattern, say] = SENTENCES.find(([pattern]) => pattern.test(because)) ?? [/(.*)/s, capital];
-  return h("p", { class: "reason" }, say(because.match(pattern)[1]));
+function likedMovies(paths) {
+  const how = paths[0].shared ?? (paths[0].byContent && "alike in content");
+  return ["Because you liked ", names(paths), how && ` (${how})`];
+}
+
+const SENTENCES = {
+  movie: likedMovies,
+  community: (paths) => ["A favourite among fans of ", names(paths)],
+  user: () => "Liked by the people whose taste is closest to yours",
+  popular: () => "One of the most liked films here",
+  "liked by some": () => "Liked by some people here",
+  "no likes yet": () => "Nobody here has liked it yet",
+};
+
+export function reason({ reason, because }) {
+  return h("p", { class: "reason" }, SENTENCES[reason.kind]?.(reason.paths) ?? capital(because));
 }

@@ -62,7 +62,7 @@ export function list({ catalogue, query, go, message }) {
         h("h2", {}, h("a", { href }, titleOf(movie))),
         h("p", { class: "facts" }, factsOf(movie)),
         predicted(movie.stars),
-        reason(movie.because),
+        reason(movie),
       ),
       actions(movie, (kind) => kind !== "wants" && refresh(place)),
     );

@@ -79,7 +79,7 @@ async function outlook(film, method) {
   const { stars, paths } = await get(`${userPath()}/${path`movies/${film.movieId}`}`, { method });
   const none =
     method === "popular"
-      ? "It is here because so many people like it."
+      ? "This list is ordered by how many people like each film."
       : "Nothing that you liked leads straight here yet.";
   return [
     !entry(film, "rated") && predicted(stars),

@@ -1,0 +1,1 @@
+"""The graph as a whole: its status, builds, backups and reset, and running Cypher on it."""

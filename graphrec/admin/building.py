@@ -1,0 +1,57 @@
+"""Recomputing derived edges."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from graphrec.checks import check_likeness
+from graphrec.frames import frame
+from graphrec.job import DEFAULT_METHOD_PARTS, Job, job_on_data
+from graphrec.session import Session
+
+
+def build(session: Session) -> pd.DataFrame:
+    """Rebuild whatever is stale, with its own parameters, and whatever the default method lacks."""
+    with job_on_data(session) as job:
+        before = job.state.stamps
+        job.ensure(*DEFAULT_METHOD_PARTS)
+        job.refresh(list(job.state.parts))
+        return _built_since(job, before)
+
+
+def build_items(session: Session) -> pd.DataFrame:
+    """Learn the SUGGESTS edges anew, with popularity and the newcomers' favourites."""
+    return _build(session, {kind: {} for kind in DEFAULT_METHOD_PARTS})
+
+
+def build_content(session: Session, *, facet: str | None = None, metric: str | None = None) -> pd.DataFrame:
+    """Link each movie to those that most resemble it. See `similar` for `facet` and `metric`."""
+    check_likeness(facet, metric)
+    return _build(session, {"content": {"facet": facet, "metric": metric}})
+
+
+def build_similarity(
+    session: Session, *, raw: bool = False, neighbours: int | None = None, threshold: float | None = None
+) -> pd.DataFrame:
+    """Link each user to the most similar others by cosine, and each demographic profile likewise."""
+    return _build(
+        session,
+        {"similarity": {"raw": raw, "neighbours": neighbours, "threshold": threshold}, "profiles": {}},
+    )
+
+
+def _build(session: Session, parameters_by_kind: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
+    with job_on_data(session) as job:
+        before = job.state.stamps
+        for kind, parameters in parameters_by_kind.items():
+            job.run(kind, **parameters)
+        return _built_since(job, before)
+
+
+def _built_since(job: Job, before: Mapping[str, int]) -> pd.DataFrame:
+    rows = [
+        {"part": name, "built": part.build != before.get(name), "edges": part.summary.get("edges")}
+        for name, part in job.state.parts.items()
+    ]
+    return frame(rows, ["part", "built", "edges"])

@@ -1,0 +1,1 @@
+"""Clustering users: their features, the methods, and measures of the result."""

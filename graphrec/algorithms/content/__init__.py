@@ -1,0 +1,1 @@
+"""What movies are about, and which resemble each other."""

@@ -1,0 +1,1 @@
+"""What can be said of any Grouping, however it was found."""

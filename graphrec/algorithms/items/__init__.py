@@ -1,0 +1,1 @@
+"""The default method: the movie-to-movie graph, and its blend with what is trending."""

@@ -1,0 +1,1 @@
+"""The graph of similar users: finding it, and measuring it."""

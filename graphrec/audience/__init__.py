@@ -1,0 +1,1 @@
+"""Who is like whom: similarity, clique communities, clusters, network metrics, rules and cards."""

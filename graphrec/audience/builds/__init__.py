@@ -1,0 +1,1 @@
+"""The jobs that compute the derived parts about users, and store them."""

@@ -1,0 +1,159 @@
+"""The write side of a graph: one job at a time exports, computes and writes back."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from graphrec.session import Session, empty_graph_error
+from graphrec.store.builds import Build, sweep
+from graphrec.store.edges import Nodes
+from graphrec.store.lock import job_lock
+from graphrec.store.ownership import claim, is_foreign
+from graphrec.store.state import State
+
+if TYPE_CHECKING:
+    from graphrec.algorithms.ratings import Ratings
+
+log = logging.getLogger("graphrec")
+
+BUILDERS = {
+    "popularity": "graphrec.recommend.methods.popular",
+    "items": "graphrec.recommend.methods.items",
+    "audiences": "graphrec.recommend.newcomers",
+    "stars": "graphrec.recommend.stars",
+    "content": "graphrec.recommend.methods.content",
+    "profiles": "graphrec.audience.builds.profiles",
+    "similarity": "graphrec.audience.builds.similarity",
+    "communities": "graphrec.audience.builds.communities",
+    "clusters": "graphrec.audience.builds.clusters",
+    "sna": "graphrec.audience.builds.sna",
+    "community_network": "graphrec.audience.builds.community_network",
+}
+"""For each kind of part, the module with its `build(job, **parameters)`. A kind follows those that it is
+made from. Any other kind is built last, by the recommendation method of that name."""
+
+DEFAULT_METHOD_PARTS = ("popularity", "items", "audiences")
+
+
+class Job:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.database = session.database
+        self._revisions: dict[str, int] = {}
+
+    @property
+    def state(self) -> State:
+        return self.session.refresh()
+
+    @cached_property
+    def ratings(self) -> "Ratings":
+        # Noted first, so that a rating which arrives during the export leaves the build marked stale.
+        self._revisions = self.state.revisions
+        return self.session.ratings()
+
+    @property
+    def users(self) -> Nodes:
+        return Nodes.users(self.ratings.users.index)
+
+    @property
+    def movies(self) -> Nodes:
+        return Nodes.movies(self.ratings.movies.index)
+
+    @contextmanager
+    def build(
+        self,
+        kind: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        name: str | None = None,
+        inputs: Sequence[str] = ("ratings",),
+    ) -> Iterator[Build]:
+        """Write a build of the part `name` (by default, `kind`), and on success put it in service."""
+        state = self.state
+        stamps = state.stamps | self._revisions
+        build = Build(self.database, state.foreign_properties)
+        yield build
+        build.switch(name or kind, kind, parameters or {}, {source: stamps[source] for source in inputs})
+        self.session.refresh()
+
+    def run(self, kind: str, /, **parameters: Any) -> None:
+        # They are stored with the part as JSON, which knows none of numpy's numbers.
+        parameters = json.loads(json.dumps(parameters, default=lambda value: value.tolist()))
+        # Imported by name, so that a job loads only the libraries that it uses.
+        import_module(BUILDERS.get(kind, f"graphrec.recommend.methods.{kind}")).build(self, **parameters)
+
+    def ensure(self, *kinds: str) -> None:
+        """Build, with its defaults, each of these parts that the graph lacks."""
+        for kind in kinds:
+            if kind not in self.state.parts:
+                self.run(kind)
+
+    def refresh(self, names: Sequence[str]) -> list[str]:
+        """Rebuild, with the parameters that they had, those of these parts that are stale."""
+        order = {kind: place for place, kind in enumerate(BUILDERS)}
+        parts = sorted(
+            map(self.state.parts.__getitem__, names), key=lambda part: order.get(part.kind, len(order))
+        )
+        rebuilt = []
+        for part in parts:
+            # Rebuilding a grouping retires the metrics of its communities.
+            if part.name in self.state.parts and self.state.is_stale(part.name):
+                self.run(part.kind, **part.parameters)
+                rebuilt.append(part.name)
+        return rebuilt
+
+
+@contextmanager
+def start_job(session: Session) -> Iterator[Job]:
+    """Take the graph for writing. Afterwards, the builds that were replaced or abandoned are deleted."""
+    if session.service:
+        session.service.build_later()
+    with session.connection.turn():
+        session.refresh()
+        with exclusive(session) as job:
+            yield job
+
+
+@contextmanager
+def exclusive(session: Session) -> Iterator[Job]:
+    """`start_job`, for a caller who has the connection's turn already."""
+    claim(session.database, adopt=session.adopt)
+    with job_lock(session.database):
+        # A reset may have finished while this job waited.
+        claim(session.database, adopt=session.adopt)
+        try:
+            yield Job(session)
+            sweep(session.database)
+        finally:
+            session.forget_state()
+
+
+def job_on_data(session: Session) -> AbstractContextManager[Job]:
+    """A job that makes no sense on an empty database, and so must not claim one."""
+    if not session.refresh().claimed and not is_foreign(session.database):
+        raise empty_graph_error()
+    return start_job(session)
+
+
+def require_parts(session: Session, parts: Sequence[str]) -> None:
+    """Build those of these parts that are missing, and say once if one is stale."""
+    state = session.state
+    state.require_complete()
+    if missing := [name for name in parts if name not in state.parts]:
+        with job_on_data(session) as job:
+            job.ensure(*missing)
+        return
+    stale = [
+        name
+        for name in parts
+        if state.parts[name].build not in session.reported_stale and state.is_stale(name)
+    ]
+    if stale:
+        session.reported_stale.update(state.parts[name].build for name in stale)
+        log.info(
+            "Built before the latest changes: %s. `graphrec build` brings them up to date.", ", ".join(stale)
+        )

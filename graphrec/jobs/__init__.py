@@ -1,1 +1,0 @@
-"""Export from the graph, compute, write back."""

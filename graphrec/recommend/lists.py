@@ -1,0 +1,257 @@
+"""Top-N lists, and the paths that explain them."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+import pandas as pd
+
+from graphrec.checks import Id, as_texts, check_count, checked_stars, checked_user
+from graphrec.data.titles import find_movie, find_movies
+from graphrec.errors import InputError, LimitError
+from graphrec.frames import frame
+from graphrec.job import require_parts
+from graphrec.recommend.filters import Filters, Limits
+from graphrec.recommend.method import Method
+from graphrec.recommend.methods import method_named, method_names
+from graphrec.recommend.people import People, Person, history_of
+from graphrec.recommend.stars import expected_stars
+from graphrec.session import Session, from_one_build
+from graphrec.store.database import Row
+from graphrec.store.reading.lookups import has_demographics
+from graphrec.store.state import count_contents
+from graphrec_loader.dataset import GENDERS
+
+log = logging.getLogger("graphrec")
+LIST_COLUMNS = ("userId", "rank", "movieId", "title", "year", "score", "because")
+MAX_BATCH_ROWS = 25_000_000
+LIKE_STARS, DISLIKE_STARS = 5.0, 1.0
+
+
+class Choices(Filters, total=False):
+    """The filters, and the settings that only some methods take.
+
+    "items": `recent`. "community": `grouping`. "neighbours": `within` (a grouping), `measure` (cosine,
+    pearson, euclidean or angular) and `skip_low_genres`. "content": `facet` (story, cast or production)
+    and `metric` (cosine, taxicab, euclidean or sum).
+    """
+
+    recent: bool
+    grouping: str | None
+    within: str | None
+    measure: str | None
+    skip_low_genres: bool
+    facet: str | None
+    metric: str | None
+
+
+def recommend(
+    session: Session,
+    user: Id | None = None,
+    *,
+    like: Id | Iterable[Id] = (),
+    dislike: Id | Iterable[Id] = (),
+    ratings: Mapping[Any, float] | None = None,
+    age: int | None = None,
+    gender: str | None = None,
+    occupation: str | None = None,
+    method: str = "items",
+    n: int = 10,
+    watchlist: bool = False,
+    grouped: bool = False,
+    **choices: Unpack[Choices],
+) -> pd.DataFrame:
+    """The best `n` unseen movies, each with its reason."""
+    stars: list[tuple[Id, float]] = [(title, LIKE_STARS) for title in as_texts(like)]
+    stars += [*(ratings or {}).items(), *((title, DISLIKE_STARS) for title in as_texts(dislike))]
+    person = _person(session, user, stars, age, gender, occupation)
+    if not grouped:
+        return frame(_list(session, person, method, n, watchlist, choices), LIST_COLUMNS)
+    from graphrec.recommend.similar import grouped_list
+
+    chosen, filters = method_with_settings(method, choices)
+    check_count(n)
+    limits = _limits(session, person, watchlist, filters)
+    return frame(_ranked(grouped_list(session, chosen, person, n, limits), person), LIST_COLUMNS)
+
+
+def recommend_rows(
+    session: Session,
+    user: Id | None = None,
+    *,
+    ratings: Iterable[tuple[Id, float]] = (),
+    age: int | None = None,
+    gender: str | None = None,
+    occupation: str | None = None,
+    method: str = "items",
+    n: int = 10,
+    watchlist: bool = False,
+    stars: bool = False,
+    reasons: bool = False,
+    **choices: Unpack[Choices],
+) -> list[Row]:
+    """The rows of `recommend`, without the cost of a frame. `ratings` are pairs of a title and stars."""
+    person = _person(session, user, list(ratings), age, gender, occupation)
+    rows = _list(session, person, method, n, watchlist, choices, with_reasons=reasons)
+    if stars:
+        expected = expected_stars(session, person, [row["movieId"] for row in rows])
+        rows = [row | {"stars": value} for row, value in zip(rows, expected, strict=True)]
+    return rows
+
+
+@from_one_build
+def recommend_all(
+    session: Session, *, method: str = "items", n: int = 10, **choices: Unpack[Choices]
+) -> pd.DataFrame:
+    """Every user's list, the same as `recommend` gives for each, and much sooner."""
+    from graphrec.recommend.scoring import scored_rows
+
+    check_count(n)
+    chosen, filters = method_with_settings(method, choices)
+    counts = count_contents(session.database)
+    if counts["users"] * min(n, counts["movies"]) > MAX_BATCH_ROWS:
+        raise LimitError(
+            f"{n:,} movies for each user is over the limit of {MAX_BATCH_ROWS:,} rows. Lower -n."
+        )
+    require_parts(session, chosen.parts(session))
+    limits = Limits.of(session, filters)
+    rows = scored_rows(session, chosen, People.everyone(session), n, limits, 0)
+    return frame(map(limits.as_asked, rows), LIST_COLUMNS)
+
+
+def explain(session: Session, user: Id, title: Id, n: int = 10) -> pd.DataFrame:
+    """The user's liked movies that lead to a movie, with each one's share of its score."""
+    paths = _paths_to(session, Person(checked_user(user)), find_movie(session, title), "items", n)
+    rows = [path | {"movieId": path["id"], "title": path["name"]} for path in paths]
+    return frame(rows, ["movieId", "title", "stars", "share", "people", "byContent"])
+
+
+def outlook(session: Session, user: Id, title: Id, *, method: str = "items", n: int = 5) -> dict[str, Any]:
+    """A user's expected `stars` for a movie, and the `n` strongest `paths` by which a method leads to it."""
+    person, movie_id = Person(checked_user(user)), find_movie(session, title)
+    paths = _paths_to(session, person, movie_id, method, n)
+    return {
+        "movieId": movie_id,
+        "stars": expected_stars(session, person, [movie_id])[0],
+        "paths": [{"kind": method_named(method).through, "stars": None} | path for path in paths],
+    }
+
+
+def method_with_settings(name: str, choices: Mapping[str, Any]) -> tuple[Method, Any]:
+    """The method with those choices that are its settings, and the filters that remain."""
+    method, settings, filters = method_named(name), {}, {}
+    for key, value in choices.items():
+        if key in Filters.__annotations__:
+            filters[key] = value
+        elif key in method.__dataclass_fields__:
+            settings[key] = value
+        elif value or key not in Choices.__annotations__:
+            takers = [other for other in method_names() if key in method_named(other).__dataclass_fields__]
+            if not takers:
+                raise TypeError(f"unexpected keyword argument {key!r}")
+            raise InputError(
+                f"--{key.replace('_', '-')} goes with --method {' or '.join(takers)}, not {name}."
+            )
+    return method(**settings), filters
+
+
+def _list(
+    session: Session,
+    person: Person,
+    method: str,
+    n: int,
+    watchlist: bool,
+    choices: Choices,
+    with_reasons: bool = False,
+) -> list[Row]:
+    check_count(n)
+    chosen, filters = method_with_settings(method, choices)
+    chosen = chosen.for_person(person)
+    session = _ready(session, chosen)
+    limits = _limits(session, person, watchlist, filters)
+    rows = _rows(session, chosen, person, n, limits, chosen.named_paths if with_reasons else 0)
+    for row in rows:
+        paths = row.pop("paths")
+        if with_reasons:
+            # With no path, `because` is the movie's standing, which is one of a few fixed words.
+            row["reason"] = {"kind": chosen.through if paths else row["because"], "paths": paths}
+    return list(map(limits.as_asked, rows)) if limits.asked_as else rows
+
+
+def _paths_to(session: Session, person: Person, movie_id: str, method: str, n: int) -> list[Row]:
+    """From the same scoring as the list: it is a list that may hold only that movie."""
+    check_count(n)
+    chosen = method_named(method)()
+    session = _ready(session, chosen)
+    limits = replace(Limits.of(session, {"only": [movie_id]}), with_seen=True)
+    return [path for row in _rows(session, chosen, person, 1, limits, n) for path in row["paths"]]
+
+
+def _ready(session: Session, method: Method) -> Session:
+    """The session from which to score, once the method's parts are there."""
+    parts = method.parts(session)
+    require_parts(session, parts)
+    return session.service.in_memory(parts) if session.service else session
+
+
+def _rows(session: Session, method: Method, person: Person, n: int, limits: Limits, paths: int) -> list[Row]:
+    """A server scores with the matrices in its memory. Everyone else runs the method's Cypher file."""
+
+    def from_matrices() -> list[Row]:
+        from graphrec.recommend.scoring import scored_rows
+
+        return list(scored_rows(session, method, People.one(session, person), n, limits, paths))
+
+    def from_cypher() -> list[Row]:
+        options = limits.options() | {"except": [*limits.without, *person.ratings], "paths": paths}
+        if (parameters := method.parameters(session, person, options)) is None:
+            return from_matrices()
+        rows = session.run(method.query, n=n, **parameters)
+        if not rows and person.user_id is not None:
+            session.require_user(person.user_id)
+        return _ranked(rows, person)
+
+    return from_matrices() if session.service else session.consistently(from_cypher)
+
+
+def _ranked(rows: list[Row], person: Person) -> list[Row]:
+    return [{"userId": person.user_id, "rank": rank} | row for rank, row in enumerate(rows, 1)]
+
+
+def _limits(session: Session, person: Person, watchlist: bool, filters: Filters) -> Limits:
+    if watchlist and person.user_id is None:
+        raise InputError("Only a stored user has a watchlist. Add --user.")
+    return Limits.of(session, filters, history_of(session, person).wanted if watchlist else None)
+
+
+def _person(
+    session: Session,
+    user: Id | None,
+    stars: list[tuple[Id, float]],
+    age: int | None,
+    gender: str | None,
+    occupation: str | None,
+) -> Person:
+    """Whom a list is for. `stars` are pairs of a title and its stars."""
+    by_movie: dict[str, float] = {}
+    for movie_id, (title, value) in zip(
+        find_movies(session, (title for title, _ in stars)), stars, strict=True
+    ):
+        if by_movie.setdefault(movie_id, checked_stars(value)) != value:
+            raise InputError(f'"{title}" is given twice, with different stars.')
+    user_id = None if user is None else checked_user(user)
+    person = Person(user_id, by_movie, age, gender and GENDERS.get(gender.lower(), gender), occupation)
+    if not person.is_described:
+        if user_id is None and not by_movie:
+            raise InputError("Say who the list is for: --user, --like, or --age, --gender and --occupation.")
+        return person
+    if user_id is not None or by_movie:
+        raise InputError(
+            "Age, gender and occupation are for a newcomer. Leave them out with --user or --like."
+        )
+    if age is not None and not 0 <= age <= 120:
+        raise InputError(f"An age is from 0 to 120, not {age}.")
+    if not session.service and session.state.claimed and not has_demographics(session.database):
+        log.info("No user in this graph has an age, gender or occupation, so these are the popular movies.")
+    return person

@@ -1,0 +1,1 @@
+"""Saving a whole graph, and replacing or emptying one."""

@@ -1,0 +1,92 @@
+"""What a person enters or deletes. It needs no job lock, counts at once, and outlives every reload."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from graphrec.errors import RefusedError
+from graphrec.store.database import Database, Transaction
+from graphrec.store.state import RESETTING
+
+Kind = Literal["RATED", "WATCHED", "WANTS", "DISMISSED"]
+
+# Writing to the metadata node and then the user makes writers queue in one order, and not deadlock.
+COUNT_CHANGE = "MATCH (graph:Graphrec) SET graph.ratingsRevision = graph.ratingsRevision + $step"
+LOCK_USER = "SET user.graphrecLocked = true REMOVE user.graphrecLocked"
+
+
+@dataclass(frozen=True)
+class Entry:
+    movieId: str
+    timestamp: int | None = None
+    rating: float | None = None
+
+
+def put_entries(
+    database: Database, user_id: str, kind: Kind, entries: Sequence[Entry], *, adopted: bool
+) -> None:
+    """Create or replace a user's edges of one kind, creating the user if need be."""
+    database.transaction(lambda transaction: write_entries(transaction, user_id, kind, entries, adopted))
+
+
+def write_entries(
+    transaction: Transaction, user_id: str, kind: Kind, entries: Sequence[Entry], adopted: bool
+) -> None:
+    _begin(transaction, user_id, kind, [entry.movieId for entry in entries], adopted)
+    transaction.run(
+        f"""MERGE (user:User {{userId: $userId}}) ON CREATE SET user.graphrecEntered = true
+        {LOCK_USER}
+        WITH user UNWIND $entries AS entry
+        MATCH (movie:Movie {{movieId: entry.movieId}})
+        MERGE (user)-[edge:{kind}]->(movie)
+        SET edge = {{rating: entry.rating, timestamp: entry.timestamp, graphrecEntered: true}}""",
+        userId=user_id,
+        entries=[asdict(entry) for entry in entries],
+    ).consume()
+
+
+def remove_entries(
+    database: Database, user_id: str, kind: Kind, movie_ids: Sequence[str], *, adopted: bool
+) -> int:
+    """Returns how many edges there were. They are remembered, so that a reload leaves them out."""
+    memory, prefix = ("graphrecUnrated", "") if kind == "RATED" else ("graphrecUnmarked", f"{kind} ")
+
+    def remove(transaction: Transaction) -> int:
+        _begin(transaction, user_id, kind, movie_ids, adopted)
+        result = transaction.run(
+            f"""MATCH (user:User {{userId: $userId}}) {LOCK_USER}
+            WITH user MATCH (user)-[edge:{kind}]->(movie:Movie) WHERE movie.movieId IN $movieIds
+            DELETE edge
+            WITH user, collect($prefix + movie.movieId) AS removed
+            WHERE NOT $adopted OR user.graphrecEntered
+            SET user.{memory} = [id IN coalesce(user.{memory}, []) WHERE NOT id IN removed] + removed""",
+            userId=user_id,
+            movieIds=list(movie_ids),
+            prefix=prefix,
+            adopted=adopted,
+        )
+        return result.consume().counters.relationships_deleted
+
+    return database.transaction(remove)
+
+
+def _begin(
+    transaction: Transaction, user_id: str, kind: Kind, movie_ids: Sequence[str], adopted: bool
+) -> None:
+    # Only ratings are an input of the derived parts, but every writer takes the same lock.
+    transaction.run(COUNT_CHANGE, step=int(kind == "RATED"))
+    # Asked once the lock is held: a reset may have deleted the metadata while this waited for it.
+    if transaction.run("MATCH (graph:Graphrec) RETURN graph.loading").value() in ([], [RESETTING]):
+        raise RefusedError("The graph is being reset, so nothing was stored.")
+    if adopted:
+        foreign = transaction.run(
+            f"""MATCH (:User {{userId: $userId}})-[edge:{kind}]->(movie:Movie)
+            WHERE movie.movieId IN $movieIds AND edge.graphrecEntered IS NULL RETURN movie.title""",
+            userId=user_id,
+            movieIds=list(movie_ids),
+        ).value()
+        if foreign:
+            raise RefusedError(
+                f'The {kind} edge from user "{user_id}" to {foreign[0]} belongs to the adopted graph, '
+                "so graphrec will not change it."
+            )

@@ -1,0 +1,127 @@
+"""Reads users' histories, and keeps them for as long as they are known to be current."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, Self
+
+import numpy as np
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from graphrec.store.database import Database
+
+CURRENT_SECONDS = 0.8
+"""How long a history is used without a check, and so the longest that another program's write is missed."""
+MOST_KEPT_RATINGS = 10_000_000
+_RATINGS_OF_OVERHEAD = 100
+
+
+@dataclass(eq=False)
+class History:
+    """`stars` and `times` run beside the ids in `rated`. `marked` movies were watched or dismissed."""
+
+    rated: Sequence[str] = ()
+    stars: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
+    times: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    marked: Sequence[str] = ()
+    wanted: Sequence[str] = ()
+    as_matrices: Any = None
+    """For the scorer to keep its own form of this history."""
+
+    def with_ratings(self, stars: Mapping[str, float], at: int) -> Self:
+        return type(self)(
+            [*self.rated, *stars],
+            np.append(self.stars, np.array(list(stars.values()), np.float32)),
+            np.append(self.times, [at] * len(stars)),
+            self.marked,
+            self.wanted,
+        )
+
+    def stars_by_movie(self) -> dict[str, float]:
+        """Newest first. Of two ratings of one movie, the later counts."""
+        latest: dict[str, float] = {}
+        for _, stars, movie_id in sorted(zip(-self.times, -self.stars, self.rated, strict=True)):
+            latest.setdefault(movie_id, -float(stars))
+        return latest
+
+
+def read_histories(database: Database, user_ids: Sequence[str]) -> dict[str, History]:
+    """An unknown user is left out."""
+    rows = database.read(
+        """UNWIND $userIds AS userId MATCH (user:User {userId: userId})
+        CALL (user) {
+          MATCH (user)-[rated:RATED]->(movie:Movie)
+          RETURN collect(movie.movieId) AS rated, collect(coalesce(rated.rating, 5.0)) AS stars,
+                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times
+        }
+        RETURN userId, rated, stars, times, [(user)-[:WATCHED|DISMISSED]->(m) | m.movieId] AS marked,
+               [(user)-[:WANTS]->(m) | m.movieId] AS wanted""",
+        userIds=list(user_ids),
+    )
+    return {
+        row["userId"]: History(
+            # Interned, so that kept histories share one string for each movie.
+            list(map(sys.intern, row["rated"])),
+            np.array(row["stars"], np.float32),
+            np.array(row["times"], np.int64),
+            row["marked"],
+            row["wanted"],
+        )
+        for row in rows
+    }
+
+
+class KeptHistories:
+    """The histories that a server has read. Neo4j stays the only store: nothing is written here.
+
+    A history is current for a moment after it was read. It stays current beyond that while `check` keeps
+    finding that nobody has written to the database since.
+    """
+
+    def __init__(self, database: Callable[[], Database]) -> None:
+        self._database = database
+        self._lock = Lock()
+        self._kept: LRUCache[str, tuple[float, History | None]] = LRUCache(MOST_KEPT_RATINGS, _size)
+        self._last_write: object = None
+        self._unchanged_from = self._unchanged_to = 0.0
+
+    def of(self, user_ids: Sequence[str]) -> dict[str, History]:
+        """An unknown user is left out."""
+        now, found = time.monotonic(), {}
+        with self._lock:
+            is_checked = now - self._unchanged_to < CURRENT_SECONDS
+            oldest = min(now - CURRENT_SECONDS, self._unchanged_from if is_checked else now)
+            for user_id in user_ids:
+                read_at, history = self._kept.get(user_id, (0.0, None))
+                if history and read_at > oldest:
+                    found[user_id] = history
+        if missing := [user_id for user_id in user_ids if user_id not in found]:
+            read = read_histories(self._database(), missing)
+            self._put({user_id: read.get(user_id) for user_id in missing}, now)
+            found |= read
+        return found
+
+    def forget(self, user_id: str) -> None:
+        self._put({user_id: None}, time.monotonic())
+
+    def check(self) -> None:
+        asked_at = time.monotonic()
+        last_write = self._database().last_write()
+        with self._lock:
+            if last_write != self._last_write:
+                self._last_write, self._unchanged_from = last_write, time.monotonic()
+            self._unchanged_to = asked_at
+
+    def _put(self, histories: Mapping[str, History | None], read_at: float) -> None:
+        with self._lock:
+            for user_id, history in histories.items():
+                # A read that began before a write ended must not bring back what that write replaced.
+                if self._kept.get(user_id, (0.0,))[0] <= read_at:
+                    self._kept[user_id] = (read_at, history)
+
+
+def _size(kept: tuple[float, History | None]) -> int:
+    return _RATINGS_OF_OVERHEAD + (len(kept[1].rated) if kept[1] else 0)

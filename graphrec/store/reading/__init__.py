@@ -1,0 +1,1 @@
+"""Reading the graph out, whole or in part."""

@@ -1,0 +1,70 @@
+"""Reads the graph out whole, for people to take elsewhere."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from graphrec.store.database import Database
+from graphrec.store.reading.export import typed_table
+from graphrec.store.state import Part
+
+RATING_TYPES = {
+    "userId": "str",
+    "movieId": "str",
+    "rating": "float64",
+    "timestamp": "Int64",
+    "originalRating": "float64",
+}
+_ROWS_AT_ONCE = 500_000
+
+
+def rating_parts(database: Database) -> Iterator[pd.DataFrame]:
+    """Every rating, by user and movie, in one or more parts of bounded size."""
+    records = database.stream(
+        """MATCH (user:User) WITH user ORDER BY user.userId
+        CALL (user) {
+          MATCH (user)-[rated:RATED]->(movie:Movie)
+          WITH rated, movie.movieId AS movieId ORDER BY movieId, rated.rating
+          RETURN collect(movieId) AS movieIds, collect(rated) AS edges
+        }
+        RETURN user.userId, movieIds, [rated IN edges | coalesce(rated.rating, 5.0)],
+               [rated IN edges | toIntegerOrNull(rated.timestamp)],
+               [rated IN edges | toFloatOrNull(rated.originalRating)]"""
+    )
+    columns: list[list[Any]] = [[] for _ in RATING_TYPES]
+    for user_id, *ratings in tqdm(records, "Reading", unit=" users", delay=2, disable=None):
+        for column, more in zip(columns, [[user_id] * len(ratings[0]), *ratings], strict=True):
+            column += more
+        if len(columns[0]) >= _ROWS_AT_ONCE:
+            yield _rating_table(columns)
+            columns = [[] for _ in RATING_TYPES]
+    yield _rating_table(columns)
+
+
+def _rating_table(columns: list[list[Any]]) -> pd.DataFrame:
+    typed = zip(RATING_TYPES.items(), columns, strict=True)
+    return pd.DataFrame({name: pd.Series(column, dtype=kind) for (name, kind), column in typed})
+
+
+def user_table(database: Database) -> pd.DataFrame:
+    rows = database.value(
+        """MATCH (user:User) WITH user ORDER BY user.userId
+        RETURN collect([user.userId, user.name, toIntegerOrNull(user.age), user.gender, user.occupation])"""
+    )
+    return typed_table(rows, userId="str", name="str", age="Int64", gender="str", occupation="str")
+
+
+def membership_table(database: Database, parts: list[Part]) -> pd.DataFrame:
+    records = database.stream(
+        """MATCH (community:Community) WHERE community.graphrecBuild IN $builds
+        RETURN community.grouping AS grouping, community.community AS number, community.label, COLLECT {
+          MATCH (community)<-[edge:MEMBER_OF|CLOSEST_TO]-(user)
+          RETURN [user.userId, CASE WHEN edge:MEMBER_OF THEN 'member' ELSE 'closest' END] ORDER BY user.userId
+        } ORDER BY grouping, number""",
+        builds=[part.build for part in parts],
+    )
+    rows = [(*community, *user) for *community, users in records for user in users]
+    types = {"grouping": "str", "community": "int64", "label": "str", "userId": "str", "membership": "str"}
+    return typed_table(rows, **types)

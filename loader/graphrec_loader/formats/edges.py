@@ -1,0 +1,104 @@
+"""Edge lists, and lists of ids."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import pandas as pd
+
+from graphrec_loader.errors import InputError
+from graphrec_loader.tables.cells import unescape_cell
+from graphrec_loader.tables.files import File, FilePath, single_file
+from graphrec_loader.tables.layout import header_key, quote, split_line
+from graphrec_loader.tables.rows import UNCLOSED_QUOTE
+from graphrec_loader.tables.table import without_points
+
+MAX_IDS = 1_000_000
+_COMMENT = ("#", "%", "//", "```")
+# networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}". "Jury #2" is no comment.
+_REMARK = re.compile(r" (?:\{|#(?!\d)).*")
+_QUOTED = re.compile('"[^"]*"')
+_LINES_ABOVE_HEADER = 5
+_END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
+_NODE = r"node|vertex|user|id|item|movie"
+_EDGE_HEADER = re.compile(rf"(?:{_END})(?:node|user)?(?:id)?|(?:{_NODE})(?:id)?[12ab]?")
+_ID_HEADERS = ("movieid", "itemid", "id", "movie", "item", "movieids", "ids")
+
+
+def read_edges(path: FilePath) -> pd.DataFrame:
+    """The `source` and `target` of each line, as strings. Further columns, such as a weight, are ignored."""
+    file = single_file(path)
+    rows = _rows(file, ("\t", ";", ",", "|", " "))
+    ends = [0, 1]
+    for place, (_, cells) in enumerate(rows[:_LINES_ABOVE_HEADER]):
+        if named := _edge_header(cells):
+            below = [row for row in rows[place + 1 :] if row[1] != cells]
+            # "user1,user2" is an edge if either is a node further down.
+            if not any(cells[end] in other for _, other in below for end in named):
+                rows, ends = below, named
+            break
+    for line, cells in rows:
+        if len(cells) <= max(ends) or not (cells[ends[0]] and cells[ends[1]]):
+            raise file.error(line, f"expected two ids, and found {quote(' '.join(cells))}.")
+    if not rows:
+        raise InputError(f"{file} holds no edges.")
+    source, target = (without_points(pd.Series([row[end] for _, row in rows], dtype="str")) for end in ends)
+    return pd.DataFrame({"source": source, "target": target})
+
+
+def read_ids(path: FilePath) -> list[str]:
+    """Distinct ids: one or several a line, or the movieId column of a table such as `recommend` writes."""
+    file = single_file(path)
+    rows = _rows(file, ("\t", ";", ","), limit=MAX_IDS)
+    ids = [cell for _, cells in rows for cell in cells]
+    for place, (_, cells) in enumerate(rows[:_LINES_ABOVE_HEADER]):
+        keys = [header_key(cell) for cell in cells]
+        if columns := [keys.index(name) for name in _ID_HEADERS if name in keys]:
+            ids = [row[columns[0]] for _, row in rows[place + 1 :] if len(row) > columns[0] and row != cells]
+            break
+    else:
+        if len(rows) > 1 and (wide := [line for line, cells in rows if any(cells[1:])]):
+            raise file.error(wide[0], "expected one id. In a table, head the column of ids movieId.")
+    return without_points(pd.Series(list(filter(None, ids)), dtype="str")).unique().tolist()
+
+
+def _edge_header(cells: list[str]) -> list[int] | None:
+    """The columns of the two ends, if this row reads as a header."""
+    keys = [header_key(cell) for cell in cells]
+    if "source" in keys and "target" in keys:
+        return [keys.index("source"), keys.index("target")]
+    named = len(keys) > 1 and all(_EDGE_HEADER.fullmatch(key) for key in keys[:2])
+    return [0, 1] if named else None
+
+
+def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> list[tuple[int, list[str]]]:
+    """Each row's line number and cells. A separator stays in use for as long as the lines have it."""
+    rows, lines, tried = [], file.lines(), separators
+    for number, line in lines:
+        if not line.strip(" \t,;") or line.lstrip().startswith(_COMMENT) or line.startswith("sep="):
+            continue
+        if remark := _REMARK.search(line):
+            before = line[: remark.start()]
+            line = line if before.count('"') % 2 else before
+        unquoted = _QUOTED.sub("", line)
+        separator = next((mark for mark in tried if mark in unquoted), ",")
+        if separator != " " and separator in unquoted:
+            tried = (separator, *separators)
+        try:
+            cells = _cells(line, separator, lines)
+        except csv.Error:
+            raise file.error(number, UNCLOSED_QUOTE) from None
+        rows.append((number, [unescape_cell(cell) for cell in cells] if "'" in line else cells))
+        if limit and len(rows) > limit:
+            raise file.error(number, f"the list is over the limit of {limit:,} ids.")
+    return rows
+
+
+def _cells(line: str, separator: str, later: Iterator[tuple[int, str]]) -> list[str]:
+    """A quoted cell that is still open at the end of the line draws in the `later` ones."""
+    if separator == " " or line.count('"') % 2 == 0:
+        return split_line(line, separator)
+    texts = (text + "\n" for text in chain([line], (text for _, text in later)))
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    return [cell.strip() for cell in next(reader)]

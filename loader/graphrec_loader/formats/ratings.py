@@ -1,0 +1,231 @@
+"""Anyone's table of users, movies and ratings."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+import pandas as pd
+
+from graphrec_loader.assemble import HIGHEST_STARS, LOWEST_STARS, assemble, outside_stars, rating_table
+from graphrec_loader.dataset import STARS, Dataset
+from graphrec_loader.entities import movie_table, no_rows, tag_table, user_table
+from graphrec_loader.errors import InputError
+from graphrec_loader.tables.files import File, FilePath, single_file
+from graphrec_loader.tables.frames import frame_parts, is_parquet, parquet_parts
+from graphrec_loader.tables.headers import MOVIES, RATINGS, USERS, chosen_headers, with_headers
+from graphrec_loader.tables.layout import (
+    SEPARATORS,
+    Columns,
+    Layout,
+    find_layout,
+    first_lines,
+    require_layout,
+)
+from graphrec_loader.tables.rows import text_parts
+from graphrec_loader.tables.table import Table
+
+Source: TypeAlias = FilePath | pd.DataFrame
+
+_ADVICE = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
+_IF_LIKES = "If every row is a like, give --column rating= with no header."
+_DISLIKE = r"dislike[ds]?|hated?|(thumbs?[ _-]?)?down(vote)?|negative|false|no|👎"
+_RATING_COLUMNS = {"userId", "movieId", "rating", "timestamp", "originalRating"}
+_FILM_DETAILS = ["movieId", "title", "year", "genres", "imdbId", "tmdbId"]
+
+
+def read_ratings(
+    source: Source,
+    *,
+    movies: Source | None = None,
+    users: Source | None = None,
+    scale: tuple[float, float] | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    earlier_scale: str | None = None,
+) -> Dataset:
+    """Read and validate ratings or likes, with optional tables of movies and users.
+
+    `scale` is the lowest and highest rating, as (1, 10) or "1:10". `columns` maps names such as "user",
+    "item", "rating" and "timestamp" to the headers in use; an empty header says that there is no such column.
+    `earlier_scale` is that of the ratings which these will join, if there are any.
+    """
+    bounds = None if scale is None else _bounds(scale)
+    chosen = chosen_headers(columns or {})
+    details = {name for name, header in chosen.items() if header} - _RATING_COLUMNS
+    _refuse_unusable_headers(details, movies is not None, users is not None)
+    wanted = with_headers(RATINGS, chosen, required=_RATING_COLUMNS | (details if movies is None else set()))
+    notes: list[str] = []
+    seen = _Seen(bounds)
+    ratings = rating_table(_parts(source, wanted, "ratings"), seen.values, notes)
+    if seen.likes and "rating" not in chosen:
+        _refuse_unnamed_ratings(source, wanted, seen.unused, joins_ratings=earlier_scale is not None)
+    if seen.unused:
+        notes.append(f"Ignored these columns: {', '.join(seen.unused)}.")
+    # Only graphrec's own export has this column, and its ratings are stars.
+    if not (bounds or seen.likes or "originalRating" in ratings):
+        _refuse_unclear_scale(seen, earlier_scale)
+    notes += _convert(ratings, seen)
+    if movies is not None:
+        films = _whole(movies, with_headers(MOVIES, chosen, details), "movies")
+    else:
+        films = Table.joined(seen.films) if seen.films else no_rows()
+        films = films.where(~films.raw("movieId").duplicated())
+    people = no_rows() if users is None else _whole(users, with_headers(USERS, chosen, details), "users")
+    tables = ratings, movie_table(films), user_table(people), tag_table(no_rows())
+    used = "{:g}:{:g}".format(*bounds) if bounds and not _is_stars(*bounds) else STARS
+    dataset = assemble("ratings", *tables, notes)
+    return replace(dataset, scale=None if seen.likes else used, skipped=seen.rows - len(ratings))
+
+
+@dataclass
+class _Seen:
+    """Reads each part's ratings, and keeps what can be judged only once the whole file is read."""
+
+    bounds: tuple[float, float] | None
+    likes: bool = False
+    rows: int = 0
+    lowest: float = math.inf
+    highest: float = -math.inf
+    not_stars: Table | None = None
+    unused: tuple[str, ...] = ()
+    films: list[Table] = field(default_factory=list)
+
+    def values(self, part: Table) -> pd.Series:
+        self.likes, self.unused = "rating" not in part, part.unused
+        self.rows += len(part)
+        if "title" in part:
+            details = part.cells[[name for name in _FILM_DETAILS if name in part]]
+            self.films.append(replace(part, cells=details[details["title"] != ""].drop_duplicates("movieId")))
+        if self.likes:
+            return pd.Series(HIGHEST_STARS, part.cells.index)
+        values = part.numbers("rating")
+        self.lowest, self.highest = min(self.lowest, values.min()), max(self.highest, values.max())
+        if self.bounds:
+            low, high = self.bounds
+            part.refuse((values < low) | (values > high), "rating", f"is outside the scale {low:g}:{high:g}.")
+        elif self.not_stars is None and (outside := outside_stars(values) & values.notna()).any():
+            self.not_stars = part.where(outside)
+        return values
+
+
+def _refuse_unclear_scale(seen: _Seen, earlier_scale: str | None) -> None:
+    """A 5 may be the best rating or a middling one, and a 1 the worst or a like. Neither is guessed."""
+    if earlier_scale and not _is_stars(*_bounds(earlier_scale)):
+        raise InputError(
+            f"The graph's ratings came on the scale {earlier_scale}, so this file must name its own. "
+            f"Give --scale {earlier_scale}, or --scale {STARS} if it holds stars."
+        )
+    if not earlier_scale and seen.lowest == seen.highest == 1:
+        raise InputError(
+            "Every rating is 1, which may mean a like or one star. For likes, remove that column or give "
+            f"--column rating= with no header. For stars, give --scale {STARS}."
+        )
+
+
+def _is_stars(low: float, high: float) -> bool:
+    return high == HIGHEST_STARS and low >= LOWEST_STARS
+
+
+def _convert(ratings: pd.DataFrame, seen: _Seen) -> list[str]:
+    """Convert the ratings to stars in place, and say what was done."""
+    if "originalRating" in ratings and ratings["originalRating"].isna().all():
+        del ratings["originalRating"]
+    if seen.likes:
+        if seen.bounds:
+            raise InputError(f"A scale was given, but no column of ratings was found. {_ADVICE}")
+        ratings["implicit"] = True
+        return ["There is no rating column, so every row is a like, stored as 5 stars."]
+    if seen.bounds:
+        low, high = seen.bounds
+        if _is_stars(low, high):
+            return []
+        ratings["originalRating"] = ratings["rating"]
+        ratings["rating"] = _rescaled(ratings["rating"], low, high)
+        return [f"Converted ratings from {low:g}:{high:g} to stars, and kept the original values."]
+    if seen.not_stars is not None:
+        seen.not_stars.refuse(
+            seen.not_stars.raw("rating") != "",
+            "rating",
+            f"is not between 0.5 and 5 stars. The ratings run from {seen.lowest:g} to {seen.highest:g}: "
+            "give their scale with --scale LO:HI.",
+        )
+    return []
+
+
+def _rescaled(values: pd.Series, low: float, high: float) -> pd.Series:
+    """In proportion where the scale starts at or near zero (9 of 10 is 4.5), and else spread over 0.5-5."""
+    if 0 <= low <= high / 4:
+        return (HIGHEST_STARS * values / high).clip(LOWEST_STARS, HIGHEST_STARS)
+    return LOWEST_STARS + (HIGHEST_STARS - LOWEST_STARS) * ((values - low) / (high - low))
+
+
+def _bounds(scale: tuple[float, float] | str) -> tuple[float, float]:
+    problem = f"The scale {scale} should be the lowest and the highest rating, as in 1:10."
+    try:
+        low, high = map(float, scale.split(":") if isinstance(scale, str) else scale)
+    except (TypeError, ValueError):
+        raise InputError(problem) from None
+    if not (low < high and math.isfinite(high - low)):
+        raise InputError(problem)
+    return low, high
+
+
+def _refuse_unnamed_ratings(
+    source: Source, wanted: Columns, unused: tuple[str, ...], *, joins_ratings: bool
+) -> None:
+    """Ratings or dislikes under an unknown header must not all become likes."""
+    for header in unused:
+        part = next(_parts(source, with_headers(wanted, {"rating": header}), "ratings"))
+        values = part.maybe_numbers("rating").dropna()
+        is_numeric = 2 * len(values) > len(part) and values.abs().max() <= 100
+        if is_numeric and (values.nunique() > 1 or joins_ratings):
+            raise InputError(
+                f'{part.source}: the column "{header}" may hold ratings. If so, give '
+                f'--column "rating={header}". {_IF_LIKES}'
+            )
+        cells = part.raw("rating")
+        if (dislikes := cells.str.fullmatch(_DISLIKE, case=False)).any():
+            raise part.error(
+                dislikes.idxmax(),
+                f'"{cells[dislikes].iloc[0]}" under "{header}" may be a dislike. If so, write that column '
+                f"as ratings. {_IF_LIKES}",
+            )
+
+
+def _refuse_unusable_headers(names: set[str], has_movies: bool, has_users: bool) -> None:
+    for name in sorted(names - RATINGS.headers.keys()):
+        table, is_given = ("users", has_users) if name in USERS.headers else ("movies", has_movies)
+        if not is_given:
+            raise InputError(f"--column {name} is about a table of {table}, so it goes with --{table}.")
+
+
+def _whole(source: Source, columns: Columns, role: str) -> Table:
+    return Table.joined(_parts(source, columns, role))
+
+
+def _parts(source: Source, columns: Columns, role: str) -> Iterator[Table]:
+    if isinstance(source, pd.DataFrame):
+        return frame_parts(source, columns, f"The {role} frame", _ADVICE)
+    file = single_file(source)
+    if is_parquet(file):
+        return parquet_parts(file, columns, _ADVICE)
+    layout = find_layout(file, columns) or _headerless(file, role) or require_layout(file, columns, _ADVICE)
+    return text_parts(file, layout)
+
+
+def _headerless(file: File, role: str) -> Layout | None:
+    """MovieLens's own order, where the first line can be nothing else: numeric ids, then a rating."""
+    first = next(
+        (line.strip().replace('"', "") for _, line in first_lines(file) if not line.startswith("#")), ""
+    )
+    if role == "movies" and re.fullmatch(r"\d+::.*::.*", first):
+        return Layout.fixed("::", ("movieId", "title", "genres"))
+    for separator in SEPARATORS if role == "ratings" else ():
+        gap = f" *{re.escape(separator)} *"
+        if row := re.fullmatch(
+            rf"\d+{gap}\d+{gap}-?\d{{1,3}}(?:\.\d+)?({gap}(?:0|\d{{9,}}(?:\.\d+)?))?", first
+        ):
+            names = ("userId", "movieId", "rating", "timestamp")[: 4 if row[1] else 3]
+            return replace(Layout.fixed(separator, names), quoted=True)
+    return None

@@ -1,0 +1,117 @@
+"""Finds out how a text table is laid out: its separator, its header and which column is which."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from graphrec_loader.errors import InputError
+from graphrec_loader.tables.files import MAX_LINE_CHARACTERS, File
+
+SEPARATORS = ("\t", ",", ";", "::", "|", " ")
+LINES_SEARCHED = 50
+LONGEST_HEADER = 20_000
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a reader wants, each with the headers that it goes by, the likeliest first.
+
+    A `shared` column may be one that is already taken, as when a title is also the movie's id.
+    """
+
+    headers: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    shared: Sequence[str] = ()
+
+    @classmethod
+    def named(cls, *required: str, optional: Sequence[str] = ()) -> "Columns":
+        return cls({name: [name] for name in (*required, *optional)}, required)
+
+    def positions(self, header: Sequence[str], where: str) -> dict[str, int] | None:
+        """Where each column is in `header`, or None if a required one is not there."""
+        keys = [header_key(cell) for cell in header]
+        found: dict[str, int] = {}
+        for name, spellings in self.headers.items():
+            for key in map(header_key, spellings):
+                if key in keys and (keys.index(key) not in found.values() or name in self.shared):
+                    found[name] = keys.index(key)
+                    break
+        if not found.keys() >= set(self.required):
+            return None
+        for position in found.values():
+            if keys.count(keys[position]) > 1:
+                raise InputError(f'{where}: two columns are called "{header[position]}". Remove one.')
+        return found
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header_line` is 0 without a header. The `free_text` column may hold the separator, unquoted."""
+
+    separator: str
+    positions: Mapping[str, int]
+    width: int
+    header: Sequence[str] = ()
+    header_line: int = 0
+    quoted: bool = True
+    free_text: int | None = None
+    encoding: str = "utf-8-sig"
+
+    @classmethod
+    def fixed(cls, separator: str, names: Sequence[str], encoding: str = "utf-8-sig") -> "Layout":
+        """A file with no header and no quoting, as MovieLens's older ones."""
+        free_text = next((place for place, name in enumerate(names) if name in ("title", "tag")), None)
+        positions = {name: place for place, name in enumerate(names)}
+        return cls(separator, positions, len(names), quoted=False, free_text=free_text, encoding=encoding)
+
+
+def header_key(cell: str) -> str:
+    """ "User ID", "user_id", "userId" and RecBole's "user_id:token" are one header."""
+    return re.sub(r"[\W_]+", "", re.sub(r":(token|float)(_seq)?$", "", cell.casefold())) or cell.strip()
+
+
+def first_lines(file: File) -> list[tuple[int, str]]:
+    """The first lines that are not blank, with their numbers."""
+    return list(islice((entry for entry in file.lines() if entry[1].strip()), LINES_SEARCHED))
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    if separator == "::":
+        return line.split(separator)
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def find_layout(file: File, columns: Columns) -> Layout | None:
+    """The layout given by the first line that names the required columns. Lines above it are passed over."""
+    lines = first_lines(file)
+    # Any sentence splits at its spaces, so that separator is the last resort.
+    for separators in (SEPARATORS[:-1], SEPARATORS[-1:]):
+        for number, line in lines:
+            for separator in sorted(separators, key=lambda mark: mark not in line):
+                header = split_line(line[:LONGEST_HEADER], separator)
+                if positions := columns.positions(header, f"{file}, line {number}"):
+                    return Layout(separator, positions, len(header), header, number)
+    return None
+
+
+def require_layout(file: File, columns: Columns, advice: str = "") -> Layout:
+    if layout := find_layout(file, columns):
+        return layout
+    lines = first_lines(file)
+    if not lines:
+        raise InputError(f"{file} is empty.")
+    needed = " and ".join(columns.required)
+    raise file.error(lines[0][0], f"no header names {needed}; found {quote(lines[0][1])}. {advice}".strip())
+
+
+def quote(value: object) -> str:
+    """A value from a file, made short and printable for a message."""
+    text = str(value)
+    shown = "".join(mark if mark.isprintable() else " " for mark in text[:80])
+    return f'"{shown}…"' if len(text) > 80 else f'"{shown}"'

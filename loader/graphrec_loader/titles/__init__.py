@@ -1,0 +1,1 @@
+"""Titles: how they are written, and which movie one means."""

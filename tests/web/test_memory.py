@@ -1,0 +1,66 @@
+"""The server scores from memory, and still follows every change in Neo4j."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from graphrec.store.database import Database
+from graphrec.store.people import histories
+from tests.web.site import body, ids, until
+
+
+def best(site, user):
+    return site.get(f"/api/users/{user}/recommendations")
+
+
+def test_a_list_needs_no_query_while_nothing_is_written(site, monkeypatch):
+    def recording(database, query, /, **parameters):
+        queries.append(query)
+        return stream(database, query, **parameters)
+
+    def sends_none():
+        queries.clear()
+        response = site.get("/api/users/4/recommendations?genre=Drama&details=true")
+        return response, [query for query in queries if "RATED" in query or "IN_GENRE" in query]
+
+    queries, stream = [], Database.stream
+    monkeypatch.setattr(Database, "stream", recording)
+    time.sleep(0.5)
+    first, _ = sends_none()
+    time.sleep(histories.CURRENT_SECONDS + 0.2)
+    again, about_the_list = sends_none()
+    assert (body(again), about_the_list) == (body(first), [])
+
+
+def test_a_rating_through_the_server_counts_on_the_very_next_request(site):
+    for _ in range(5):
+        top = ids(best(site, "11"))[0]
+        assert site.put(f"/api/users/11/ratings/{top}", json={"rating": 4}).status_code == 204
+        assert top not in ids(best(site, "11"))
+
+
+def test_raw_cypher_counts_within_a_second(site, town):
+    def as_in_cypher(change):
+        before = body(best(site, "12"))
+        town.query_anyway(f"MATCH (user:User {{userId: '12'}}) {change}")
+        time.sleep(1)
+        after = body(best(site, "12"))
+        assert after != before
+        assert after == town.recommend_rows("12")
+
+    top = ids(best(site, "12"))[0]
+    as_in_cypher(f"MATCH (movie:Movie {{movieId: '{top}'}}) CREATE (user)-[:RATED {{rating: 5.0}}]->(movie)")
+    as_in_cypher("MATCH (user)-[rated:RATED]->() WHERE rated.rating = 5 SET rated.rating = 1.0")
+
+
+def test_a_new_build_is_swapped_in_and_no_request_fails(site, town):
+    before = body(best(site, "13"))
+    for user in range(20, 40):
+        town.rate(str(user), "id:88", 5)
+    with ThreadPoolExecutor(1) as pool:
+        building = pool.submit(town.build_items)
+        while not building.done():
+            assert len(ids(best(site, "13"))) == 10
+        building.result()
+    expected = town.recommend_rows("13")
+    assert expected != before
+    until(lambda: best(site, "13"), lambda response: body(response) == expected)
