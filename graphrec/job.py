@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -13,7 +14,7 @@ from graphrec.store.builds import Build, sweep
 from graphrec.store.edges import Nodes
 from graphrec.store.lock import job_lock
 from graphrec.store.ownership import claim, is_foreign
-from graphrec.store.state import State
+from graphrec.store.state import State, count_contents
 
 if TYPE_CHECKING:
     from graphrec.algorithms.ratings import Ratings
@@ -44,6 +45,7 @@ class Job:
         self.session = session
         self.database = session.database
         self._revisions: dict[str, int] = {}
+        self._began = time.time()
 
     @property
     def state(self) -> State:
@@ -77,6 +79,13 @@ class Job:
         stamps = state.stamps | self._revisions
         build = Build(self.database, state.foreign_properties)
         yield build
+        began, self._began = self._began, time.time()
+        # A server decides from these when the part is due again.
+        build.summary |= {
+            "builtAt": self._began,
+            "buildSeconds": self._began - began,
+            "ratingCount": count_contents(self.database)["ratings"],
+        }
         build.switch(name or kind, kind, parameters or {}, {source: stamps[source] for source in inputs})
         self.session.refresh()
 
