@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from graphrec.store.database import BATCH_SIZE, Database, Transaction
-from graphrec.store.edges import Nodes, batches, create_edges, tiled_order
+from graphrec.store.database import BATCH_SIZE, Database, Transaction, batches
+from graphrec.store.edges import Nodes, create_edges, tiled_order
 from graphrec.store.lock import wait_for_readers
 from graphrec.store.state import Part
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 DERIVED_EDGES = (
     *("SUGGESTS", "RESEMBLES", "SIMILAR_TO", "FAVOURS"),
-    *("HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "PART_OF", "LINKED_TO"),
+    *("HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "LEANS_TO", "PART_OF", "LINKED_TO"),
 )
 DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays")
 GRACE_SECONDS = 1.0

@@ -61,6 +61,11 @@ class Address:
         return re.sub(r"(^|//)[^/].*@", r"\1", self.uri)
 
 
+def batches(count: int, size: int = BATCH_SIZE) -> Iterator[slice]:
+    """Slices of a size that one transaction holds."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
 _before_commit: ContextVar[Callable[[], None]] = ContextVar("before_commit", default=lambda: None)
 
 
@@ -132,9 +137,10 @@ class Database:
 
     def write_rows(self, query: str, rows: Sequence[Any], /, **parameters: Any) -> list[Row]:
         """Run a query on `$rows` in batches. Returns the rows of all the runs."""
-        size = BATCH_SIZE // 5
-        batches = (rows[start : start + size] for start in range(0, len(rows), size))
-        return [result for batch in batches for result in self.write(query, rows=batch, **parameters)]
+        results = []
+        for batch in batches(len(rows), BATCH_SIZE // 5):
+            results += self.write(query, rows=rows[batch], **parameters)
+        return results
 
     @retried
     def write_in_transactions(self, query: str, /, **parameters: Any) -> None:

@@ -1,8 +1,7 @@
 """Writes a sparse matrix as relationships."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from math import isqrt, prod
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.store.database import BATCH_SIZE, Transaction
+from graphrec.store.database import batches as batches
 from graphrec.store.ownership import KEYS
 
 if TYPE_CHECKING:
@@ -84,11 +84,6 @@ def create_edges(
             "constants": constants,
         },
     ).consume()
-
-
-def batches(count: int, size: int = BATCH_SIZE) -> Iterator[slice]:
-    """Slices of a size that one transaction holds."""
-    return (slice(start, stop) for start, stop in pairwise([*range(0, count, size), count]))
 
 
 def tiled_order(entries: "coo_array") -> NDArray[np.intp]:
