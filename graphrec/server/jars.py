@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import requests
 from filelock import FileLock
 from tqdm import tqdm
 
@@ -78,12 +77,12 @@ def _download(checksums: dict[str, str], jars: Jars) -> None:
 
     log.info("Downloading Neo4j Community (about 160 MB, once).")
     repository = os.environ.get("GRAPHREC_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
-    with requests.Session() as session, ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
+    with ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
 
         def fetch(path: str) -> Path:
             url, target = f"{repository}/{path}", jars.path_of(path)
             try:
-                return download(url, target, checksums[path], session=session, progress=False)
+                return download(url, target, checksums[path], progress=False)
             except DownloadError as error:
                 raise DownloadError(
                     f"{error}\nThe first start needs the network, or a mirror in GRAPHREC_MAVEN_URL. "

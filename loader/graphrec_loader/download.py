@@ -3,16 +3,29 @@
 import hashlib
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 import requests
 from filelock import FileLock
 from tqdm import tqdm
+from urllib3 import Retry
 
 from graphrec_loader.errors import DownloadError
 
 CONNECT_AND_READ_SECONDS = (10, 60)
+RETRY = Retry(
+    total=4,
+    # Someone who is offline should hear so at once.
+    connect=0,
+    read=1,
+    status_forcelist=(429, 500, 502, 503, 504),
+    backoff_factor=1,
+    retry_after_max=60,
+    raise_on_status=False,
+)
+"""A busy host is asked again after growing pauses, or after the one that it names in Retry-After."""
 
 
 def cache_folder() -> Path:
@@ -27,14 +40,7 @@ def matches(path: Path, checksum: str) -> bool:
         return hashlib.file_digest(file, algorithm).hexdigest() == expected
 
 
-def download(
-    url: str,
-    target: Path,
-    checksum: str | None,
-    *,
-    session: requests.Session | None = None,
-    progress: bool = True,
-) -> Path:
+def download(url: str, target: Path, checksum: str | None, *, progress: bool = True) -> Path:
     """Fetch `url` unless a good copy is at `target`. A partial or corrupt file never gets that name."""
 
     def is_there() -> bool:
@@ -46,7 +52,7 @@ def download(
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(target.name + ".lock")):
-            if not is_there() and not _fetch(session or requests.Session(), url, target, checksum, progress):
+            if not is_there() and not _fetch(url, target, checksum, progress):
                 raise DownloadError(f"{shown} does not match its checksum, so it was discarded. Try again.")
     except requests.RequestException as error:
         cause = _without_login(str(_root_cause(error)))
@@ -63,10 +69,10 @@ def _without_login(text: str) -> str:
     return re.sub(r"(^|//)[^/\s]\S*@", r"\1", text)
 
 
-def _fetch(session: requests.Session, url: str, target: Path, checksum: str | None, progress: bool) -> bool:
+def _fetch(url: str, target: Path, checksum: str | None, progress: bool) -> bool:
     partial = target.with_name(target.name + ".part")
     try:
-        _stream(session, url, partial, progress)
+        _stream(url, partial, progress)
         if is_good := checksum is None or matches(partial, checksum):
             partial.replace(target)
         return is_good
@@ -74,8 +80,17 @@ def _fetch(session: requests.Session, url: str, target: Path, checksum: str | No
         partial.unlink(missing_ok=True)
 
 
-def _stream(session: requests.Session, url: str, path: Path, progress: bool) -> None:
-    with session.get(url, stream=True, timeout=CONNECT_AND_READ_SECONDS) as response:
+@cache
+def _session() -> requests.Session:
+    """One pool of connections, which Neo4j's two hundred jars share."""
+    session = requests.Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=RETRY))
+    return session
+
+
+def _stream(url: str, path: Path, progress: bool) -> None:
+    with _session().get(url, stream=True, timeout=CONNECT_AND_READ_SECONDS) as response:
         response.raise_for_status()
         size = int(response.headers.get("Content-Length", 0)) or None
         bar = tqdm(desc=path.stem, total=size, unit="B", unit_scale=True, disable=None if progress else True)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -22,10 +23,15 @@ DIGEST = hashlib.sha256(CONTENT).hexdigest()
 
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
-    """A loopback server that promises CONTENT at every path, and sends its `body`."""
+    """A loopback server that promises CONTENT at every path, and sends its `body` unless `busy`."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
+            if server.busy:
+                self.send_response(server.busy.pop())
+                self.send_header("Retry-After", "1")
+                self.end_headers()
+                return
             self.send_response(200)
             self.send_header("Content-Length", str(len(CONTENT)))
             self.end_headers()
@@ -35,6 +41,7 @@ def mirror(tmp_path, monkeypatch):
             pass
 
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.busy = []
         server.body, server.url = CONTENT, f"http://me:secret@127.0.0.1:{server.server_port}"
         for name in ("GRAPHREC_MAVEN_URL", "GRAPHREC_MOVIELENS_URL"):
             monkeypatch.setenv(name, server.url)
@@ -57,6 +64,15 @@ def test_a_bad_download_is_not_kept_and_the_next_try_works(mirror, tmp_path, bod
     assert {path.name for path in tmp_path.iterdir()} <= {"file.lock"}
     mirror.body = CONTENT
     assert download(mirror.url, target, checksum).read_bytes() == CONTENT
+
+
+def test_a_busy_host_is_asked_again_when_it_says(mirror, tmp_path):
+    mirror.busy, began = [429], time.monotonic()
+    assert download(mirror.url, tmp_path / "file", f"sha256:{DIGEST}").read_bytes() == CONTENT
+    assert time.monotonic() - began >= 1
+    mirror.busy = [404]
+    with pytest.raises(DownloadError, match="404"):
+        download(mirror.url, tmp_path / "other", None)
 
 
 def test_a_jar_that_went_bad_in_the_cache_is_fetched_again(mirror, tmp_path):
