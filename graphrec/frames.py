@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from graphrec_loader.tables.cells import plain_values
+
 
 def frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> pd.DataFrame:
     """A frame that has its columns even with no rows, and whose whole numbers stay whole beside a null."""
@@ -18,7 +20,8 @@ def frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> pd.DataF
 
 def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
     """A frame's rows, with None for what is missing."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+    columns = list(table.columns)
+    return [dict(zip(columns, row, strict=True)) for row in plain_values(table)]
 
 
 def _column(values: list[Any]) -> Any:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec_loader.tables.cells import escape_cell
+from graphrec_loader.tables.cells import escape_cell, plain_values
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,8 +47,7 @@ def is_for_reading() -> bool:
 
 def _rows(table: "pd.DataFrame") -> Iterator[list[Any]]:
     for start in range(0, len(table), _ROWS_AT_ONCE):
-        part = table.iloc[start : start + _ROWS_AT_ONCE]
-        yield from part.astype(object).where(part.notna(), None).to_numpy().tolist()
+        yield from plain_values(table.iloc[start : start + _ROWS_AT_ONCE])
 
 
 def _show_json(columns: list[str], rows: Iterable[list[Any]]) -> None:

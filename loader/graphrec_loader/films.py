@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from graphrec_loader.tables.cells import plain_values
 from graphrec_loader.titles.parsing import parse_title
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def values(movies: "pd.DataFrame", column: str) -> list[Any]:
     """A column as a list, with None for whatever is missing."""
     if column not in movies:
         return [None] * len(movies)
-    return movies[column].astype(object).where(movies[column].notna(), None).tolist()
+    return plain_values(movies[column])
 
 
 def bare_number(value: object) -> str | None:

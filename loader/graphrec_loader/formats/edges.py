@@ -10,7 +10,7 @@ import pandas as pd
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.cells import unescape_cell
 from graphrec_loader.tables.files import File, FilePath, single_file
-from graphrec_loader.tables.layout import header_key, quote, split_line
+from graphrec_loader.tables.layout import header_key, quote, separators_in, split_line
 from graphrec_loader.tables.rows import UNCLOSED_QUOTE
 from graphrec_loader.tables.table import without_points
 
@@ -18,7 +18,6 @@ MAX_IDS = 1_000_000
 _COMMENT = ("#", "%", "//", "```")
 # networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}". "Jury #2" is no comment.
 _REMARK = re.compile(r" (?:\{|#(?!\d)).*")
-_QUOTED = re.compile('"[^"]*"')
 _LINES_ABOVE_HEADER = 5
 _END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
 _NODE = r"node|vertex|user|id|item|movie"
@@ -81,9 +80,9 @@ def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> 
         if remark := _REMARK.search(line):
             before = line[: remark.start()]
             line = line if before.count('"') % 2 else before
-        unquoted = _QUOTED.sub("", line)
-        separator = next((mark for mark in tried if mark in unquoted), ",")
-        if separator != " " and separator in unquoted:
+        found = separators_in(line, tried)
+        separator = found[0] if found else ","
+        if found and separator != " ":
             tried = (separator, *separators)
         try:
             cells = _cells(line, separator, lines)

@@ -16,12 +16,13 @@ from graphrec_loader.tables.files import File, FilePath, single_file
 from graphrec_loader.tables.frames import frame_parts, is_parquet, parquet_parts
 from graphrec_loader.tables.headers import MOVIES, RATINGS, USERS, chosen_headers, with_headers
 from graphrec_loader.tables.layout import (
-    SEPARATORS,
     Columns,
     Layout,
     find_layout,
     first_lines,
     require_layout,
+    separators_in,
+    split_line,
 )
 from graphrec_loader.tables.rows import text_parts
 from graphrec_loader.tables.table import Table
@@ -221,11 +222,9 @@ def _headerless(file: File, role: str) -> Layout | None:
     )
     if role == "movies" and re.fullmatch(r"\d+::.*::.*", first):
         return Layout.fixed("::", ("movieId", "title", "genres"))
-    for separator in SEPARATORS if role == "ratings" else ():
-        gap = f" *{re.escape(separator)} *"
-        if row := re.fullmatch(
-            rf"\d+{gap}\d+{gap}-?\d{{1,3}}(?:\.\d+)?({gap}(?:0|\d{{9,}}(?:\.\d+)?))?", first
-        ):
+    for separator in separators_in(first) if role == "ratings" else ():
+        cells = "\n".join(cell.strip() for cell in split_line(first, separator))
+        if row := re.fullmatch(r"\d+\n\d+\n-?\d{1,3}(?:\.\d+)?(\n(?:0|\d{9,}(?:\.\d+)?))?", cells):
             names = ("userId", "movieId", "rating", "timestamp")[: 4 if row[1] else 3]
             return replace(Layout.fixed(separator, names), quoted=True)
     return None

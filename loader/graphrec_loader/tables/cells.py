@@ -1,16 +1,22 @@
-"""Reversible escaping of CSV cells that a spreadsheet would run as formulas.
+"""A table's cells on their way out and back in: missing ones, and those that look like formulas.
 
-Such a cell gains a leading apostrophe. So does a cell that already looks escaped, which makes it reversible.
+A CSV cell that a spreadsheet would run as a formula gains a leading apostrophe. So does a cell that already
+looks escaped, which makes the escaping reversible.
 """
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA = "'*[ \n]*[=+@\t\r-]"
 _NEEDS_ESCAPE = re.compile(_FORMULA)
+
+
+def plain_values(cells: "pd.DataFrame | pd.Series") -> list[Any]:
+    """A column's values, or a table's rows of them, as Python's own types and None for what is missing."""
+    return cells.astype(object).where(cells.notna(), None).to_numpy().tolist()
 
 
 def escape_cell(text: str) -> str:

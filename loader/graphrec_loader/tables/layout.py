@@ -9,9 +9,11 @@ from itertools import islice
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.files import MAX_LINE_CHARACTERS, File
 
-SEPARATORS = ("\t", ",", ";", "::", "|", " ")
+SEPARATORS = ("\t", ";", ",", "::", "|", " ")
+"""The likeliest first: between semicolons a comma may be a decimal mark, and any text may have spaces."""
 LINES_SEARCHED = 50
 LONGEST_HEADER = 20_000
+_QUOTED = re.compile('"[^"]*"')
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
@@ -79,6 +81,12 @@ def first_lines(file: File) -> list[tuple[int, str]]:
     return list(islice((entry for entry in file.lines() if entry[1].strip()), LINES_SEARCHED))
 
 
+def separators_in(line: str, among: Sequence[str] = SEPARATORS) -> list[str]:
+    """Those that could separate this line's cells, because it has them outside quotation marks."""
+    unquoted = _QUOTED.sub("", line)
+    return [mark for mark in among if mark in unquoted]
+
+
 def split_line(line: str, separator: str) -> list[str]:
     if separator == " ":
         return line.split()
@@ -93,7 +101,8 @@ def find_layout(file: File, columns: Columns) -> Layout | None:
     # Any sentence splits at its spaces, so that separator is the last resort.
     for separators in (SEPARATORS[:-1], SEPARATORS[-1:]):
         for number, line in lines:
-            for separator in sorted(separators, key=lambda mark: mark not in line):
+            # The header of a single column has no separator.
+            for separator in separators_in(line, separators) or separators[:1]:
                 header = split_line(line[:LONGEST_HEADER], separator)
                 if positions := columns.positions(header, f"{file}, line {number}"):
                     return Layout(separator, positions, len(header), header, number)
