@@ -4,12 +4,26 @@ python -m benchmarks.loading [FOLDER]      a MovieLens folder; ML-1M by default
 """
 
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.common import DATA, print_table, timed
-from benchmarks.homes import fresh_graph
 from benchmarks.rivals import LOAD_CSV, prepare_load_csv
+from graphrec import Graph
 from graphrec_loader.formats.movielens import read_movielens
+
+
+@contextmanager
+def fresh_graph() -> Iterator[tuple[Graph, Path]]:
+    """An empty graph on a server that has just started, and its home. Both are gone afterwards."""
+    with tempfile.TemporaryDirectory() as home, Graph(home) as graph:
+        try:
+            graph.start()
+            yield graph, Path(home)
+        finally:
+            graph.stop()
 
 
 def main(folder: Path) -> None:

@@ -59,7 +59,7 @@ def fold(ratings: Ratings, test_file: Path) -> Split:
 
 
 def anelli() -> Split:
-    """Anelli et al. 2022, fold 0: ML-1M's likes as plain ones, in their 10-core, with no twins merged."""
+    """Anelli et al. 2022, fold 0: ML-1M's likes as plain ones, in their 10-core, duplicates unmerged."""
     likes, before = plain_likes(movielens("ml-1m")), None
     while likes.stars.nnz != before:
         before = likes.stars.nnz

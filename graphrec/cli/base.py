@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec.cli.arguments import refuse_dropped_options
 from graphrec.cli.output import FORMATS, printable, show
 from graphrec.errors import GraphrecError
 
@@ -25,7 +24,7 @@ class Group(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing:
-            refuse_dropped_options(ctx, args)
+            _refuse_dropped_options(ctx, args)
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -54,6 +53,29 @@ class Group(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+
+def _refuse_dropped_options(context: click.Context, arguments: list[str]) -> None:
+    """Refuse a repeated or empty option, of the command or any subcommand, which click would pass over."""
+    given: set[str | None] = set()
+    while True:
+        command = context.command
+        values, arguments, used = command.make_parser(context).parse_args(list(arguments))
+        for option in used:
+            if not isinstance(option, click.Option) or option.is_flag or option.multiple:
+                continue
+            if option.name in given:
+                context.fail(f"{option.opts[0]} takes one value, and was given twice.")
+            # An unset shell variable must not select the default, least of all the default graph.
+            if values.get(option.name or "") == "":
+                context.fail(f"{option.opts[0]} was given an empty value.")
+            given.add(option.name)
+        if not isinstance(command, click.Group) or not arguments:
+            return
+        name, *arguments = arguments
+        if (subcommand := command.get_command(context, name)) is None:
+            return
+        context = subcommand.context_class(subcommand, context, name)
 
 
 class _Messages(logging.Handler):

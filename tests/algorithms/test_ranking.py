@@ -56,7 +56,7 @@ def test_prior_is_likes_over_the_most_likes():
     assert prior(ratings_from([[1, 0]])).tolist() == [0, 0]
 
 
-def test_the_most_rated_twin_is_listed_and_seeing_either_counts():
+def test_the_most_rated_copy_is_listed_and_seeing_either_counts():
     titles, years = ["Heat", "Heat", "Heat", "Up", "Up"], [1995, 1995, 1986, 2009, 2009]
     ratings = ratings_from([[5, 1, 0, 0, 0], [0, 2, 3, 0, 0]], title=titles, year=years)
     copies = listed_copies(ratings)

@@ -31,7 +31,7 @@ def test_a_method_is_given_only_the_training_part():
     assert shown[0].stars.multiply(random_split(RATINGS, seed=3).test.stars).nnz == 0
 
 
-def test_either_twin_is_a_hit_unless_one_was_seen():
+def test_either_copy_is_a_hit_unless_one_was_seen():
     movies = {"title": ["Heat", "Heat", "Up"], "year": [1995, 1995, 2009]}
     train = ratings_from([[5, 0, 0], [0, 0, 0]], **movies)
     test = ratings_from([[0, 5, 0], [0, 5, 0]], **movies)

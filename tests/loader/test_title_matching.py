@@ -111,10 +111,10 @@ def test_match_never_guesses():
     assert "ends in 2017" in INDEX.match("Barbie", 2023).reason
 
 
-def test_twins():
+def test_duplicates():
     assert find_duplicates(MOVIES) == [["10", "11"]]
 
 
-def test_real_twins(movielens):
-    twins = find_duplicates(movielens("ml-100k").movies)
-    assert len(twins) == 18 and ["246", "268"] in twins
+def test_real_duplicates(movielens):
+    duplicates = find_duplicates(movielens("ml-100k").movies)
+    assert len(duplicates) == 18 and ["246", "268"] in duplicates

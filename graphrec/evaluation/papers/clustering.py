@@ -14,8 +14,7 @@ from graphrec.algorithms.ratings import Ratings
 from graphrec.evaluation.papers import clustering_figures as paper
 from graphrec.evaluation.papers.clustering_plots import plot_clusters, plot_errors, plot_silhouettes
 from graphrec.evaluation.papers.clustering_trial import Outcome, Subjects, run_method
-from graphrec.evaluation.papers.findings import Findings
-from graphrec.evaluation.papers.plots import bars
+from graphrec.evaluation.papers.findings import Findings, bars
 from graphrec.evaluation.papers.sources import Sources
 
 HIGHER_IS_BETTER = {

@@ -13,8 +13,7 @@ from graphrec.algorithms.network.profiles import find_profiles
 from graphrec.algorithms.ratings import Ratings
 from graphrec.errors import InputError
 from graphrec.evaluation.papers import k_clique_trial as trial
-from graphrec.evaluation.papers.findings import Findings
-from graphrec.evaluation.papers.plots import bars
+from graphrec.evaluation.papers.findings import Findings, bars
 from graphrec.evaluation.papers.sources import Sources
 
 LEAST_RATINGS = (20, 50, 100, 200)

@@ -124,12 +124,12 @@ class Trial:
         return 100 * float(1 - (np.take_along_axis(self._rated, listed, axis=1) & (listed >= 0)).mean())
 
     def measure(self, listed: NDArray) -> list[dict[str, Any]]:
-        fans, likes = self._fans
+        users, likes = self._with_likes
         return [
             {
                 "n": n,
                 "missRate": self.miss_rate(listed[:, :n]),
-                "ndcg": accuracy_by_user(listed[fans, :n], likes)["ndcg"].mean() if len(fans) else np.nan,
+                "ndcg": accuracy_by_user(listed[users, :n], likes)["ndcg"].mean() if len(users) else np.nan,
             }
             for n in LENGTHS
         ]
@@ -150,11 +150,11 @@ class Trial:
         return prior(self.train)
 
     @cached_property
-    def _fans(self) -> tuple[NDArray, csr_array]:
+    def _with_likes(self) -> tuple[NDArray, csr_array]:
         """The newcomers who liked anything, and their likes."""
         likes = self.known.likes[self.newcomers]
-        fans = np.flatnonzero(np.diff(likes.indptr))
-        return fans, likes[fans]
+        users = np.flatnonzero(np.diff(likes.indptr))
+        return users, likes[users]
 
     @cached_property
     def _rated(self) -> NDArray:

@@ -13,8 +13,7 @@ from graphrec.algorithms.content.traits import Traits
 from graphrec.algorithms.ratings import Ratings
 from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.methods import METHODS
-from graphrec.evaluation.papers.findings import Findings
-from graphrec.evaluation.papers.plots import bars
+from graphrec.evaluation.papers.findings import Findings, bars
 from graphrec.evaluation.papers.shared import film_names, join, measured
 from graphrec.evaluation.papers.sources import Sources
 from graphrec.evaluation.splits import random_split

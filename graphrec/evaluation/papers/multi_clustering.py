@@ -21,9 +21,8 @@ from graphrec.algorithms.network.within import MEASURES
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.stars import fit_stars
 from graphrec.errors import InputError
-from graphrec.evaluation.papers.findings import Findings
+from graphrec.evaluation.papers.findings import Findings, bars
 from graphrec.evaluation.papers.multi_clustering_lists import facet_lists, group_predictions
-from graphrec.evaluation.papers.plots import bars
 from graphrec.evaluation.papers.shared import everyone, join
 from graphrec.evaluation.papers.sources import Sources
 from graphrec.evaluation.splits import Split, random_split
