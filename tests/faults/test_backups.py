@@ -11,6 +11,7 @@ from graphrec.errors import InputError, RefusedError, ServerError
 from graphrec.store.backups import file as backup_file
 from graphrec.store.backups import restore
 from graphrec.store.backups.values import decode, encode
+from graphrec.store.state import FORMAT_VERSION
 from tests.servers import run
 
 ODD = """
@@ -163,9 +164,12 @@ def test_a_damaged_file_is_refused_before_any_server_starts(saved, tmp_path):
 
 
 def test_a_newer_format_is_refused(saved, scratch, tmp_path):
-    (tmp_path / "newer").write_bytes(gzip.compress(b'{"graphrecBackup":2}\nanything'))
-    assert "format version 2" in scratch.command("db restore --yes", tmp_path / "newer", fails=True).stderr
-    scratch.query("MATCH (g:Graphrec) SET g.format = 2", write=True)
+    newer = FORMAT_VERSION + 1
+    (tmp_path / "newer").write_bytes(gzip.compress(b'{"graphrecBackup":%d}\nanything' % newer))
+    assert (
+        f"format version {newer}" in scratch.command("db restore -y", tmp_path / "newer", fails=True).stderr
+    )
+    scratch.query(f"MATCH (g:Graphrec) SET g.format = {newer}", write=True)
     try:
         for line in (
             "status",
@@ -176,7 +180,7 @@ def test_a_newer_format_is_refused(saved, scratch, tmp_path):
         ):
             assert "Upgrade graphrec" in scratch.command(line, fails=True).stderr, line
     finally:
-        scratch.session.database.write("MATCH (g:Graphrec) SET g.format = 1")
+        scratch.session.database.write(f"MATCH (g:Graphrec) SET g.format = {FORMAT_VERSION}")
     assert len(scratch.history("me")) == 1
 
 
