@@ -7,19 +7,20 @@ CALL (user) {  // The history. Given ratings are the newest, and of two for one 
   UNWIND COLLECT { MATCH (user)-[rated:RATED]->(movie) RETURN rated {.*, movieId: movie.movieId} }
          + [given IN coalesce($options.ratings, []) | given {.*, timestamp: timestamp()}] AS rating
   MATCH (movie:Movie {movieId: rating.movieId})
-  WITH movie, max([coalesce(toIntegerOrNull(rating.timestamp), 0), coalesce(rating.rating, 5.0)]) AS latest
-  RETURN collect({movie: movie, stars: latest[1]}) AS history, collect(movie) AS ratedMovies
+  WITH movie, max([coalesce(toIntegerOrNull(rating.timestamp), 0), coalesce(rating.rating, 5.0),
+                   coalesce(rating.inferred = true, false)]) AS latest
+  RETURN collect({movie: movie, stars: latest[1], inferred: latest[2]}) AS history, collect(movie) AS ratedMovies
 }
 WITH part, history,
      [movie IN ratedMovies + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(marked) RETURN marked }
       | coalesce(movie.graphrecSameAs, movie.movieId)] + coalesce($options.except, []) AS seen
 CALL (part, history) {  // The two hops: the ratings, where low ones count against, and what those movies resemble.
   UNWIND history AS rating
-  WITH rating.movie AS source, rating.stars AS stars, part.build AS build
+  WITH rating.movie AS source, rating.stars AS stars, rating.inferred AS inferred, part.build AS build
   MATCH (source)-[edge:RESEMBLES {graphrecBuild: build}]->(movie)
-  WITH movie, source, stars, edge, (stars - 2) / 3.0 * edge.score AS share
+  WITH movie, source, stars, inferred, edge, (stars - 2) / 3.0 * edge.score AS share
   WITH movie, sum(share) AS taste, collect(CASE WHEN stars >= 4 AND share > 0
-                                           THEN {liked: source, stars: stars, edge: edge, share: share} END) AS paths
+         THEN {liked: source, stars: stars, inferred: inferred, edge: edge, share: share} END) AS paths
   RETURN collect(movie) AS reached, collect({movie: movie, taste: taste, paths: paths}) AS sums
 }
 CALL (reached, sums, seen) {  // The prior: popularity, from 0 to 1. It alone ranks what no path reaches.
@@ -36,9 +37,10 @@ ORDER BY score DESC, id LIMIT toInteger($n)
 WITH movie, score, COLLECT {  // The reasons: the paths from liked movies, largest share first.
   UNWIND paths AS path WITH path, path.liked AS liked ORDER BY path.share DESC, liked.movieId
   RETURN {id: liked.movieId, name: coalesce(liked.title, 'movie ' + liked.movieId), stars: path.stars,
-          share: path.share, shared: path.edge.because}
+          inferred: path.inferred, share: path.share, shared: path.edge.because}
 } AS paths
 RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year, score,
-       coalesce('you liked ' + paths[0].name + ' (' + paths[0].shared + ')', movie.graphrecStanding) AS because,
+       coalesce(CASE WHEN paths[0].inferred THEN 'you watched ' ELSE 'you liked ' END
+                + paths[0].name + ' (' + paths[0].shared + ')', movie.graphrecStanding) AS because,
        paths[..toInteger(coalesce($options.paths, 0))] AS paths
 ORDER BY score DESC, movieId

@@ -13,6 +13,8 @@ from graphrec.algorithms.vectors import row_of_entry
 
 LIKED = 4.0
 """A rating of this many stars or more is a like."""
+GIVEN, IMPLICIT, INFERRED = range(3)
+"""The kinds of rating: stars that someone gave, a bare like or dislike, and what their viewing suggests."""
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,15 @@ class Ratings:
 
     `users` (age, gender, occupation) and `movies` (title, year, genres, imdbId) are indexed by id in
     sorted order, so a tie broken by position is a tie broken by id, as in Cypher. `stars` has sorted
-    indices, and `times` runs beside `stars.data`, in seconds, with 0 for unknown.
+    indices, and `times` runs beside `stars.data`, in seconds, with 0 for unknown. So does `kinds`,
+    which is None if all are GIVEN.
     """
 
     users: pd.DataFrame
     movies: pd.DataFrame
     stars: csr_array
     times: NDArray[np.int64]
+    kinds: NDArray[np.int8] | None = None
 
     @classmethod
     def from_tables(cls, ratings: pd.DataFrame, movies: pd.DataFrame, users: pd.DataFrame) -> Self:
@@ -40,7 +44,19 @@ class Ratings:
         stars = _matrix(
             ratings["rating"].to_numpy(np.float32)[order], rows, columns[order], (len(users), len(movies))
         )
-        return cls(users, movies, stars, ratings["timestamp"].to_numpy(np.int64, na_value=0)[order])
+        times = ratings["timestamp"].to_numpy(np.int64, na_value=0)[order]
+        kinds = ratings["kind"].to_numpy(np.int8)[order] if "kind" in ratings else None
+        return cls(users, movies, stars, times, kinds)
+
+    @cached_property
+    def inferred(self) -> NDArray[np.bool_]:
+        """Beside `stars.data`: whether the rating was inferred from viewing."""
+        return np.zeros(self.stars.nnz, bool) if self.kinds is None else self.kinds == INFERRED
+
+    @cached_property
+    def given(self) -> NDArray[np.bool_]:
+        """Beside `stars.data`: whether someone gave these very stars. Only such ratings can be predicted."""
+        return np.ones(self.stars.nnz, bool) if self.kinds is None else self.kinds == GIVEN
 
     @cached_property
     def rows(self) -> NDArray[np.int32]:
@@ -64,7 +80,8 @@ class Ratings:
     def only(self, keep: NDArray[np.bool_]) -> Self:
         """The same users and movies with only some ratings; `keep` runs beside `stars.data`."""
         stars = _matrix(self.stars.data[keep], self.rows[keep], self.stars.indices[keep], self.stars.shape)
-        return replace(self, stars=stars, times=self.times[keep])
+        kinds = None if self.kinds is None else self.kinds[keep]
+        return replace(self, stars=stars, times=self.times[keep], kinds=kinds)
 
 
 def _positions(ids: pd.Series, index: pd.Index) -> NDArray[np.int32]:

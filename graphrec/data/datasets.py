@@ -13,7 +13,7 @@ from graphrec.job import Job
 from graphrec.store.loading.datasets import Counts, write_movies, write_scale, write_tags, write_users
 from graphrec.store.loading.ratings import write_ratings
 from graphrec.store.people.erasure import erasure_times, read_erasures
-from graphrec.store.state import begin_load, finish_load
+from graphrec.store.state import begin_adding, begin_load, finish_load
 from graphrec_loader.assemble import count
 from graphrec_loader.dataset import Dataset
 from graphrec_loader.titles.parsing import parse_title, plain_words
@@ -33,14 +33,14 @@ class Changes:
 
 @contextmanager
 def loading(job: Job, source: str) -> Iterator[Changes]:
-    """Mark the graph as incomplete until the body has run to its end."""
+    """Mark the load as unfinished until the body has ended. Only a graph's first load stops lists."""
     state = job.state
     refuse_adopted(state.adopted)
     if state.loading != source:
         state.require_complete()
     # What an interrupted run changed is not known, so finishing it counts as changing everything.
-    changes = Changes(ratings=bool(state.loading), catalogue=bool(state.loading))
-    begin_load(job.database, source)
+    changes = Changes(ratings=bool(state.unfinished), catalogue=bool(state.unfinished))
+    (begin_adding if state.sources else begin_load)(job.database, source)
     yield changes
     finish_load(job.database, source, ratings_changed=changes.ratings, catalogue_changed=changes.catalogue)
 

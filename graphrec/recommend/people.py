@@ -74,12 +74,12 @@ class People:
         catalogue, history = Catalogue.stored(session), history_of(session, person)
         # A server keeps a history until it changes, and so need not make its matrices for every list.
         if history.as_matrices is None or history.as_matrices[0] != catalogue.key:
-            movies, stars, times = _latest_ratings(history, catalogue)
+            movies, stars, times, kinds = _latest_ratings(history, catalogue)
             marked = catalogue.positions(history.marked)
             seen = np.concatenate([movies, marked[marked >= 0]])
-            history.as_matrices = catalogue.key, _matrix([movies], [stars], catalogue), times, seen
-        _, stars, times, seen = history.as_matrices
-        ratings = Ratings(_ONE_USER, catalogue.movies, stars, times)
+            history.as_matrices = catalogue.key, _matrix([movies], [stars], catalogue), times, kinds, seen
+        _, stars, times, kinds, seen = history.as_matrices
+        ratings = Ratings(_ONE_USER, catalogue.movies, stars, times, kinds)
         seen = _matrix([catalogue.listed_copies[seen]], [np.ones(len(seen), bool)], catalogue)
         return cls(catalogue, [person.user_id], ratings, seen, person)
 
@@ -113,13 +113,14 @@ def history_of(session: Session, person: Person) -> History:
     return history.with_ratings(person.ratings, int(time.time() * 1000)) if person.ratings else history
 
 
-def _latest_ratings(history: History, catalogue: Catalogue) -> tuple[NDArray, NDArray, NDArray]:
-    """Positions in rising order, with stars and times. Of two ratings of one movie, the later counts."""
+def _latest_ratings(history: History, catalogue: Catalogue) -> tuple[NDArray, ...]:
+    """Positions in rising order, with stars, times and kinds. Of two for one movie, the later counts."""
     movies = catalogue.positions(history.rated)
     order = np.lexsort((history.stars, history.times, movies))
     movies = movies[order]
     is_last = np.append(movies[1:] != movies[:-1], True)[: len(movies)] & (movies >= 0)
-    return movies[is_last], history.stars[order[is_last]], history.times[order[is_last]]
+    kept = order[is_last]
+    return movies[is_last], history.stars[kept], history.times[kept], history.kinds[kept]
 
 
 def _matrix(movies: list[NDArray], values: list[NDArray], catalogue: Catalogue) -> "csr_array":

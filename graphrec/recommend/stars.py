@@ -10,6 +10,7 @@ import pandas as pd
 from graphrec.algorithms.stars import StarsModel, fit_stars
 from graphrec.checks import Id, as_texts, checked_user
 from graphrec.data.titles import find_movies, titled
+from graphrec.errors import RefusedError
 from graphrec.job import Job, require_parts
 from graphrec.recommend.people import Person, history_of
 from graphrec.session import Session, from_one_build
@@ -21,25 +22,33 @@ log = logging.getLogger("graphrec")
 def build(job: Job) -> None:
     ratings = job.ratings
     log.info("Building stars: learning to predict ratings.")
-    model = fit_stars(ratings)
+    model = fit_stars(ratings if ratings.given.all() else ratings.only(ratings.given))
     with job.build("stars") as new:
         new.arrays(movie_ids=ratings.movies.index.to_numpy(str), **asdict(model))
+        new.summary["nobody gives stars"] = bool(ratings.stars.nnz and not ratings.given.any())
 
 
 def predict(session: Session, user: Id, titles: Id | Iterable[Id]) -> pd.DataFrame:
     """The stars that a user is expected to give to each movie."""
     user_id, movie_ids = checked_user(user), find_movies(session, as_texts(titles))
     stars = expected_stars(session, Person(user_id), movie_ids)
+    if None in stars:
+        raise RefusedError(
+            "Nobody in this graph gives stars, so none can be predicted. `graphrec recommend` needs none."
+        )
     table = titled(session, movie_ids).assign(stars=stars)
     table.insert(0, "userId", user_id)
     return table
 
 
 @from_one_build
-def expected_stars(session: Session, person: Person, movie_ids: Sequence[str]) -> list[float]:
-    history = history_of(session, person).stars_by_movie()
+def expected_stars(session: Session, person: Person, movie_ids: Sequence[str]) -> list[float | None]:
+    """None for each movie, where the graph holds only viewing and bare likes."""
+    history = history_of(session, person).stars_by_movie(only_given=True)
     require_parts(session, ["stars"])
     part = session.state.parts["stars"]
+    if part.summary.get("nobody gives stars"):
+        return [None] * len(movie_ids)
 
     def load() -> tuple[dict[str, int], StarsModel]:
         arrays = read_arrays(session.database, part)

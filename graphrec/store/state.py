@@ -32,7 +32,11 @@ class Part:
 
 @dataclass(frozen=True)
 class State:
-    """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" of movies."""
+    """`revisions` counts the changes to "ratings" (and users) and to the "catalogue" of movies.
+
+    `loading` names an unfinished first load, reset or restore, during which the graph gives no lists.
+    `adding` names an unfinished later load, which stops nothing.
+    """
 
     identity: str | None = None
     format: int = FORMAT_VERSION
@@ -40,6 +44,7 @@ class State:
     foreign_properties: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     loading: str | None = None
+    adding: str | None = None
     default_grouping: str | None = None
     revisions: dict[str, int] = field(default_factory=dict)
     parts: dict[str, Part] = field(default_factory=dict)
@@ -82,16 +87,16 @@ class State:
     @property
     def unfinished(self) -> str | None:
         """What is incomplete, and how to finish it."""
-        if not self.loading:
+        if not (source := self.loading or self.adding):
             return None
-        is_load = self.loading not in (RESETTING, RESTORING)
+        is_load = source not in (RESETTING, RESTORING)
         return (
-            f"{'The load of ' * is_load}{self.loading} is incomplete: it is still running, or it was "
+            f"{'The load of ' * is_load}{source} is incomplete: it is still running, or it was "
             f"interrupted. Running {'the same load' if is_load else 'it'} again finishes it."
         )
 
     def require_complete(self) -> None:
-        if self.unfinished:
+        if self.loading:
             raise RefusedError(self.unfinished)
 
 
@@ -124,6 +129,7 @@ def read_state(database: Database) -> State:
         foreign_properties=tuple(graph.get("foreignProperties", ())),
         sources=tuple(graph["sources"]),
         loading=graph.get("loading"),
+        adding=graph.get("adding"),
         default_grouping=graph.get("grouping"),
         revisions={"ratings": graph["ratingsRevision"], "catalogue": graph["catalogueRevision"]},
         parts={part.name: part for part in map(_part, filter(None, rows[0]["parts"]))},
@@ -134,13 +140,17 @@ def begin_load(database: Database, source: str) -> None:
     database.write("MATCH (graph:Graphrec) SET graph.loading = $source", source=source)
 
 
+def begin_adding(database: Database, source: str) -> None:
+    database.write("MATCH (graph:Graphrec) SET graph.adding = $source", source=source)
+
+
 def finish_load(database: Database, source: str, *, ratings_changed: bool, catalogue_changed: bool) -> None:
     database.write(
         """MATCH (graph:Graphrec)
         SET graph.ratingsRevision = graph.ratingsRevision + toInteger($ratings),
             graph.catalogueRevision = graph.catalogueRevision + toInteger($catalogue),
             graph.sources = graph.sources + CASE WHEN $source IN graph.sources THEN [] ELSE [$source] END
-        REMOVE graph.loading""",
+        REMOVE graph.loading, graph.adding""",
         source=source,
         ratings=ratings_changed,
         catalogue=catalogue_changed,

@@ -100,7 +100,7 @@ def test_a_restart_needs_neither_the_network_nor_its_old_port_and_has_lost_nothi
     assert list(variables) == ["NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"]
     assert not variables["NEO4J_URI"].endswith(f":{port}")
     assert graph.history("me")["rating"].tolist() == [4.5]
-    assert "incomplete" in graph.command("recommend --user 1", fails=True).stderr
+    assert "incomplete" in graph.command("status").stdout and len(graph.recommend("1")) == 10
     graph.command("load ratings --merge --no-build", ratings)
     assert graph.value("RETURN COUNT { ()-[:RATED]->() }") == USERS * MOVIES + 1
 

@@ -1,5 +1,6 @@
 import shutil
 
+import pandas as pd
 import pytest
 
 from graphrec.errors import RefusedError
@@ -73,6 +74,24 @@ def test_an_interrupted_load_is_reported_and_finished_by_a_rerun(empty, town_fil
     assert "incomplete" in empty.command("status").stdout
     assert empty.load_movielens(town_files, build=False).set_index("table")["skipped"]["ratings"] == 1000
     assert empty.contents(LOADED) == whole
+
+
+def test_an_interrupted_later_load_stops_no_list(empty, town_files, monkeypatch):
+    empty.load_movielens(town_files)
+    more = pd.DataFrame({"user": ["new", "newer"], "item": ["1", "unheard of"], "rating": 4})
+
+    def one_row(count):
+        yield slice(0, 1)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(rating_writer, "batches", one_row)
+        empty.load_ratings(more, merge=True)
+    assert len(empty.recommend("new")) == 10
+    assert "incomplete" in empty.command("status").stdout
+    empty.load_ratings(more[:1], merge=True, build=False)
+    status = empty.command("status").stdout
+    assert "incomplete" not in status and "stale" in status
 
 
 def test_what_people_entered_or_deleted_outlives_a_reload(empty, village_files):

@@ -65,7 +65,11 @@ class Content(Method):
             )
 
         def facts(ratings: np.ndarray, edges: np.ndarray) -> dict[str, list[Any]]:
-            return {"stars": stars.data[ratings].tolist(), "shared": shared[edges].tolist()}
+            return {
+                "stars": stars.data[ratings].tolist(),
+                "inferred": people.ratings.inferred[ratings].tolist(),
+                "shared": shared[edges].tolist(),
+            }
 
         return Paths(_hops(stars, scores), catalogue.ids, catalogue.names, stars.data >= LIKED, facts=facts)
 
@@ -80,7 +84,8 @@ class Content(Method):
         return _hops(ratings.stars, _as_matrix(pairs, ids)[0])
 
     def sentence(self, paths: list[Row]) -> str:
-        return f"you liked {paths[0]['name']} ({paths[0]['shared']})"
+        path = paths[0]
+        return f"you {'watched' if path['inferred'] else 'liked'} {path['name']} ({path['shared']})"
 
 
 METHOD = Content

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from graphrec.store.database import Database
+from graphrec.store.reading.export import RATING_KIND
 
 CURRENT_SECONDS = 0.8
 """How long a history is used without a check, and so the longest that another program's write is missed."""
@@ -21,11 +22,15 @@ _RATINGS_OF_OVERHEAD = 100
 
 @dataclass(eq=False)
 class History:
-    """`stars` and `times` run beside the ids in `rated`. `marked` movies were watched or dismissed."""
+    """`stars`, `times` and `kinds` are as in `Ratings`, beside the ids in `rated`.
+
+    `marked` movies were marked as watched, or dismissed.
+    """
 
     rated: Sequence[str] = ()
     stars: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
     times: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    kinds: NDArray[np.int8] = field(default_factory=lambda: np.zeros(0, np.int8))
     marked: Sequence[str] = ()
     wanted: Sequence[str] = ()
     as_matrices: Any = None
@@ -36,28 +41,32 @@ class History:
             [*self.rated, *stars],
             np.append(self.stars, np.array(list(stars.values()), np.float32)),
             np.append(self.times, [at] * len(stars)),
+            np.append(self.kinds, np.zeros(len(stars), np.int8)),
             self.marked,
             self.wanted,
         )
 
-    def stars_by_movie(self) -> dict[str, float]:
+    def stars_by_movie(self, *, only_given: bool = False) -> dict[str, float]:
         """Newest first. Of two ratings of one movie, the later counts."""
         latest: dict[str, float] = {}
-        for _, stars, movie_id in sorted(zip(-self.times, -self.stars, self.rated, strict=True)):
-            latest.setdefault(movie_id, -float(stars))
+        ratings = zip(-self.times, -self.stars, self.rated, self.kinds, strict=True)
+        for _, stars, movie_id, kind in sorted(ratings):
+            if not (only_given and kind):
+                latest.setdefault(movie_id, -float(stars))
         return latest
 
 
 def read_histories(database: Database, user_ids: Sequence[str]) -> dict[str, History]:
     """An unknown user is left out."""
     rows = database.read(
-        """UNWIND $userIds AS userId MATCH (user:User {userId: userId})
-        CALL (user) {
+        f"""UNWIND $userIds AS userId MATCH (user:User {{userId: userId}})
+        CALL (user) {{
           MATCH (user)-[rated:RATED]->(movie:Movie)
           RETURN collect(movie.movieId) AS rated, collect(coalesce(rated.rating, 5.0)) AS stars,
-                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times
-        }
-        RETURN userId, rated, stars, times, [(user)-[:WATCHED|DISMISSED]->(m) | m.movieId] AS marked,
+                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times,
+                 collect({RATING_KIND}) AS kinds
+        }}
+        RETURN userId, rated, stars, times, kinds, [(user)-[:WATCHED|DISMISSED]->(m) | m.movieId] AS marked,
                [(user)-[:WANTS]->(m) | m.movieId] AS wanted""",
         userIds=list(user_ids),
     )
@@ -67,6 +76,7 @@ def read_histories(database: Database, user_ids: Sequence[str]) -> dict[str, His
             list(map(sys.intern, row["rated"])),
             np.array(row["stars"], np.float32),
             np.array(row["times"], np.int64),
+            np.array(row["kinds"], np.int8),
             row["marked"],
             row["wanted"],
         )

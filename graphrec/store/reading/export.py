@@ -21,24 +21,28 @@ if TYPE_CHECKING:
 Ends = tuple[str, pd.Index]
 """The label of the nodes at one end of some edges, and their ids."""
 NODE_KEYS = KEYS | {"Community": "community", "Audience": "label"}
+RATING_KIND = "CASE true WHEN rated.inferred THEN 2 WHEN rated.implicit THEN 1 ELSE 0 END"
+"""Cypher for the kind of the edge `rated`, as algorithms/ratings.py numbers them."""
 
 
 @retried
 def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The ratings and the users, in the columns of a loaded `Dataset`."""
+    """The ratings and the users, in the columns of a loaded `Dataset`, and each rating's `kind`."""
     # A record per user, not per rating: the driver's cost is per record.
     records = database.stream(
-        """MATCH (user:User)
-        CALL (user) {
+        f"""MATCH (user:User)
+        CALL (user) {{
           MATCH (user)-[rated:RATED]->(movie:Movie)
           RETURN collect(movie.movieId) AS movieIds, collect(coalesce(rated.rating, 5.0)) AS stars,
-                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times
-        }
-        RETURN user.userId, toIntegerOrNull(user.age), user.gender, user.occupation, movieIds, stars, times"""
+                 collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times,
+                 collect({RATING_KIND}) AS kinds
+        }}
+        RETURN user.userId, toIntegerOrNull(user.age), user.gender, user.occupation,
+               movieIds, stars, times, kinds"""
     )
     movie_codes: defaultdict[str, int] = defaultdict(count().__next__)
-    users, lengths, movies, stars, times = [], [], array("i"), array("d"), array("q")
-    for *user, movie_ids, user_stars, user_times in tqdm(
+    users, lengths, movies, stars, times, kinds = [], [], array("i"), array("d"), array("q"), array("b")
+    for *user, movie_ids, user_stars, user_times, user_kinds in tqdm(
         records, "Reading", unit=" users", delay=2, disable=None
     ):
         users.append(user)
@@ -46,6 +50,7 @@ def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
         movies.fromlist(list(map(movie_codes.__getitem__, movie_ids)))
         stars.fromlist(user_stars)
         times.fromlist(user_times)
+        kinds.fromlist(user_kinds)
     user_table = typed_table(users, userId="str", age="Int64", gender="str", occupation="str")
     seconds = np.asarray(times)
     ratings = {
@@ -53,6 +58,7 @@ def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
         "movieId": pd.Categorical.from_codes(np.asarray(movies), pd.Index(list(movie_codes), dtype="str")),
         "rating": np.asarray(stars),
         "timestamp": pd.arrays.IntegerArray(seconds, seconds == 0),
+        "kind": np.asarray(kinds),
     }
     return pd.DataFrame(ratings, copy=False), user_table
 
