@@ -12,6 +12,7 @@ _COUNTERS = {
     "graphrecBuild",
     "build",
     "inputs",
+    "summary",
     "identity",
     "origin",
     "lastBuild",
