@@ -19,11 +19,15 @@ from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ranking import strongest_paths
 from graphrec.evaluation.compare import Exam, measure_stars
-from graphrec.evaluation.methods import community, items, neighbours
 from graphrec.evaluation.splits import new_user_split, random_split
+from graphrec.recommend.evaluating import trainers
 
 Row = dict[str, Any]
 BAND_MIDDLES = dict(zip(AGE_BANDS, (15, 21, 30, 40, 47, 53, 60), strict=True))
+
+
+def items(train: Ratings, recent: bool = False) -> Hops:
+    return item_hops(train, fit_items(train), recent)
 
 
 def ndcg(exam: Exam, hops: Hops) -> float:
@@ -57,7 +61,7 @@ def beside_peers(retune: bool) -> Iterator[Row]:
 
 def through_users() -> Row:
     exams = map(Exam.of, PROTOCOLS["ML-100K random"].splits())
-    methods = {"neighbours": neighbours, "community": community}
+    methods = trainers(["neighbours", "community"])
     rows = [{name: ndcg(exam, method(exam.train)) for name, method in methods.items()} for exam in exams]
     return {"nDCG@10": "ML-100K random"} | averaged(rows)
 

@@ -15,8 +15,8 @@ from benchmarks.protocols import REPLAYS
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.items.trends import DAY
 from graphrec.algorithms.ratings import LIKED, Ratings
-from graphrec.evaluation.compare import evaluate
-from graphrec.evaluation.methods import REPLAY_METHODS
+from graphrec.evaluation.compare import compare
+from graphrec.recommend.evaluating import trainers
 
 WINDOWS = (1, 3, 7, 30, 90, 365)
 ALS_SETTINGS = ((8, 20), (64, 30))
@@ -47,8 +47,8 @@ def figures(ratings: Ratings, share: float) -> dict[str, Any]:
     """Each peer is shown with the setting that did best in hindsight, which favours the peer."""
     windows = {f"{days} d": partial(most_liked_lately, days=days) for days in WINDOWS}
     models = {f"ALS {size}": partial(als, factors=size, penalty=penalty) for size, penalty in ALS_SETTINGS}
-    methods = {name: REPLAY_METHODS[name] for name in OURS.values()} | windows
-    results = evaluate(ratings, methods, "replay", share=share, stars=False, models=models)
+    methods = trainers([*OURS.values(), "items"], "replay") | windows
+    results = compare(ratings, methods, "replay", share=share, stars=False, models=models).summary
     ndcg = results[results["metric"] == "ndcg"].set_index("method")
     window = ndcg.loc[ndcg["value"][list(windows)].idxmax()]
     return (

@@ -1,8 +1,8 @@
-// The best movies for a user, from what they rated, each with its reason.
+// The best movies for a user, from what they rated and, for a live audience, what is trending. Each has its reason.
 // :param {userId: '196', n: 10, options: {}}
 // options: ratings ([{movieId, rating}]), recent, only, except, obscurity, withSeen, paths
-MATCH (part:GraphrecPart {name: 'items'}) OPTIONAL MATCH (user:User {userId: $userId})
-WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
+MATCH (part:GraphrecPart {name: 'items'}), (blend:GraphrecPart {name: 'trending'})
+OPTIONAL MATCH (user:User {userId: $userId}) WITH * WHERE user IS NOT NULL OR $userId IS NULL
 CALL (user) {  // The history. Given ratings are the newest, and of two for one movie the later counts.
   UNWIND COLLECT { MATCH (user)-[rated:RATED]->(movie) RETURN rated {.*, movieId: movie.movieId} }
          + [given IN coalesce($options.ratings, []) | given {.*, timestamp: timestamp()}] AS rating
@@ -10,14 +10,15 @@ CALL (user) {  // The history. Given ratings are the newest, and of two for one 
   WITH movie, max([coalesce(toIntegerOrNull(rating.timestamp), 0), coalesce(rating.rating, 5.0)]) AS latest
   RETURN collect({movie: movie, time: latest[0], stars: latest[1]}) AS history, collect(movie) AS ratedMovies
 }
-WITH part, history, part.mix / sqrt(CASE history WHEN [] THEN 1 ELSE size(history) END) AS priorWeight,
+WITH *, blend.live AND $options.ratings IS NULL AND NOT coalesce($options.recent, false) AS isLive,
      [movie IN ratedMovies + COLLECT { MATCH (user)-[:WATCHED|DISMISSED]->(marked) RETURN marked }
       | coalesce(movie.graphrecSameAs, movie.movieId)] + coalesce($options.except, []) AS seen
-CALL (part, history) {  // The two hops: the 500 weightiest ratings, and what those movies suggest.
+CALL (part, blend, history, isLive) {  // The two hops: the 500 weightiest ratings, and what those movies suggest.
   UNWIND history AS rating
-  WITH rating, rating.movie AS source, rating.stars AS stars, part.build AS build,
-       CASE WHEN $options.recent THEN size([other IN history WHERE other.time > rating.time]) ELSE 0 END AS age
-  WITH *, CASE WHEN stars < 10 / 3.0 THEN (stars - 2) / 2.0 ELSE stars / 5.0 END * (1 + age / 3.0) ^ -0.75 AS weight
+  WITH *, rating.movie AS source, rating.stars AS stars, part.build AS build, CASE WHEN isLive OR $options.recent
+       THEN (1 + size([other IN history WHERE other.time > rating.time]) / 3.0) ^ -0.75 ELSE 1 END AS recency
+  WITH *, CASE WHEN stars < 10 / 3.0 THEN (stars - 2) / 2.0 ELSE stars / 5.0 END * CASE WHEN isLive
+       THEN (blend.taste / sqrt(size(history)) + blend.latest * recency) / part.mix ELSE recency END AS weight
   ORDER BY abs(weight) DESC, rating.time DESC, source.movieId LIMIT 500
   MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie)
   WITH movie, source, stars, edge, weight * edge.weight AS share
@@ -25,24 +26,25 @@ CALL (part, history) {  // The two hops: the 500 weightiest ratings, and what th
                                            THEN {liked: source, stars: stars, edge: edge, share: share} END) AS paths
   RETURN collect(movie) AS reached, collect({movie: movie, taste: taste, paths: paths}) AS sums
 }
-CALL (reached, sums, seen) {  // The prior: popularity, from 0 to 1. It alone ranks what no path reaches.
+CALL (reached, sums, seen) {  // The prior: the trend or, in an archive, popularity. It ranks what no path reaches.
   UNWIND sums AS found RETURN found.movie AS movie, found.taste AS taste, found.paths AS paths
   UNION ALL
-  MATCH (movie:Movie) WHERE movie.graphrecPrior >= 0 AND NOT movie IN reached AND NOT movie.movieId IN seen
+  MATCH (movie:Movie) WHERE movie.graphrecTrend >= 0 AND NOT movie IN reached AND NOT movie.movieId IN seen
     AND ($options.only IS NULL OR movie.movieId IN $options.only)
-  RETURN movie, 0.0 AS taste, [] AS paths ORDER BY movie.graphrecPrior DESC, movie.movieId LIMIT toInteger($n)
+  RETURN movie, 0.0 AS taste, [] AS paths ORDER BY movie.graphrecTrend DESC, movie.movieId LIMIT toInteger($n)
 }
-WITH *, movie.movieId AS id, movie.graphrecPrior AS prior, coalesce($options.obscurity, 0) AS obscurity
+WITH *, movie.movieId AS id, movie.graphrecTrend AS prior, coalesce($options.obscurity, 0) AS obscurity
 WHERE prior >= 0 AND ($options.withSeen OR NOT id IN seen) AND ($options.only IS NULL OR id IN $options.only)
-WITH movie, paths, round((taste + priorWeight * prior) * (prior + 0.01) ^ -obscurity * 1e6) / 1e6 AS score
+WITH *, CASE WHEN isLive THEN taste * prior ELSE taste END AS personal,
+     CASE WHEN isLive THEN 1 WHEN history = [] THEN part.mix ELSE part.mix / sqrt(size(history)) END * prior AS general
+WITH movie, paths, movie.graphrecTrending AND (paths = [] OR personal < general) AS isByTrend,
+     round((personal + general) * (prior + 0.01) ^ -obscurity * 1e6) / 1e6 AS score
 ORDER BY score DESC, id LIMIT toInteger($n)
-WITH movie, score, COLLECT {  // The reasons: the paths from liked movies, largest share first.
-  UNWIND paths AS path WITH path, path.liked AS liked, path.edge AS edge ORDER BY path.share DESC, liked.movieId
-  RETURN {id: liked.movieId, name: coalesce(liked.title, 'movie ' + liked.movieId), stars: path.stars,
-          share: path.share, people: edge.people, byContent: coalesce(edge.byContent, false)}
-} AS paths
-WITH *, [path IN paths[..3] | path.name + CASE WHEN path.byContent THEN ' (by content)' ELSE '' END] AS names
+// The reason: the three largest shares that come from liked movies, unless the trend gave most of the score.
+WITH *, COLLECT { UNWIND paths AS path RETURN path ORDER BY path.share DESC, path.liked.movieId } AS best
+WITH *, [path IN best[..3] | coalesce(path.liked.title, 'movie ' + path.liked.movieId)
+                             + CASE WHEN path.edge.byContent THEN ' (by content)' ELSE '' END] AS names
 RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year, score,
-       coalesce('you liked ' + reduce(text = head(names), name IN tail(names) | text + ', ' + name),
-                movie.graphrecStanding) AS because, paths[..toInteger(coalesce($options.paths, 0))] AS paths
-ORDER BY score DESC, movieId
+       CASE WHEN isByTrend THEN 'trending' WHEN names = [] THEN movie.graphrecStanding
+            ELSE 'you liked ' + reduce(text = head(names), name IN tail(names) | text + ', ' + name) END AS because,
+       best[..toInteger(coalesce($options.paths, 0))] AS paths ORDER BY score DESC, movieId

@@ -26,6 +26,7 @@ def migrate(database: Database) -> None:
         version_1.repair_loaded_data(database, state)
         ids, prior, likes = version_1.read_popularity(database, state)
         version_1.write_standings(database, ids, standings(prior, likes).tolist())
+        version_1.add_trends(database, state, ids)
         version_1.store_content_fallback(database, state)
         version_1.remove_packed_edges(database)
         database.write("MATCH (graph:Graphrec) SET graph.format = $format", format=FORMAT_VERSION)

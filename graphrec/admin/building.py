@@ -8,6 +8,8 @@ import pandas as pd
 from graphrec.checks import check_likeness
 from graphrec.frames import frame
 from graphrec.job import DEFAULT_METHOD_PARTS, Job, job_on_data
+from graphrec.recommend.trends import Moment, seconds_of, trends_are_old
+from graphrec.recommend.tuning import items_parameters
 from graphrec.session import Session
 
 
@@ -17,12 +19,28 @@ def build(session: Session) -> pd.DataFrame:
         before = job.state.stamps
         job.ensure(*DEFAULT_METHOD_PARTS)
         job.refresh(list(job.state.parts))
+        if trends_are_old(job.state):
+            job.run("trending")
         return _built_since(job, before)
 
 
-def build_items(session: Session) -> pd.DataFrame:
-    """Learn the SUGGESTS edges anew, with popularity and the newcomers' favourites."""
-    return _build(session, {kind: {} for kind in DEFAULT_METHOD_PARTS})
+def build_items(
+    session: Session, *, as_of: Moment | None = None, defaults: bool = False, **settings: float
+) -> pd.DataFrame:
+    """Learn the SUGGESTS edges anew, with popularity, the trends and the newcomers' favourites."""
+    from graphrec.algorithms.items.model import ItemsConfig
+
+    moment = seconds_of(as_of)
+    ItemsConfig.from_settings(settings)
+    kept = {} if defaults else items_parameters(session.refresh()).get("settings", {})
+    return _build(
+        session, {"popularity": {}, "items": {"settings": kept | settings, "as_of": moment}, "audiences": {}}
+    )
+
+
+def build_trending(session: Session, *, as_of: Moment | None = None) -> pd.DataFrame:
+    """Renew what is trending, without learning the edges again."""
+    return _build(session, {"trending": {"as_of": seconds_of(as_of)}})
 
 
 def build_content(session: Session, *, facet: str | None = None, metric: str | None = None) -> pd.DataFrame:

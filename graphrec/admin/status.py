@@ -1,6 +1,8 @@
 """The server and the database as a whole."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
 
 import pandas as pd
 
@@ -85,7 +87,37 @@ def _describe_data(state: State) -> str:
 
 def _describe_part(state: State, name: str) -> str:
     part = state.parts[name]
-    facts = [
-        f"{key} {value}" for key, value in (part.parameters | part.summary).items() if value and key != "name"
+    facts = part.parameters | part.summary
+    learned = (
+        _describe_blend(facts) if name == "items" else _describe_trends(facts) if name == "trending" else []
+    )
+    plain = [f"{key} {value}" for key, value in facts.items() if value and key != "name"]
+    return ", ".join(["stale" if state.is_stale(name) else "up to date", *plain, *learned])
+
+
+def _describe_blend(facts: dict[str, Any]) -> list[str]:
+    """Takes what it describes out of `facts`."""
+    facts.pop("as_of", None)
+    facts |= facts.pop("settings", {})
+    blend, lists, ndcg = (facts.pop(key, None) for key in ("blend", "lists", "ndcg"))
+    if not blend:
+        return []
+    if not lists:
+        return ["too little past to learn from, so the blend has its fixed weights"]
+    from graphrec.algorithms.items.trends import SIGNALS
+
+    signals = sorted(zip(blend["signals"], SIGNALS, strict=True), reverse=True)[:3]
+    return [
+        f"blend learned from {lists:,} past lists: taste {blend['taste']:.2f}, latest {blend['latest']:.2f}",
+        "trend mostly by " + " and ".join(f"{name} {weight:.2f}" for weight, name in signals),
+        "nDCG@10 there {blend:.3f} (taste alone {taste:.3f}, trending alone {trending:.3f})".format(**ndcg),
     ]
-    return ", ".join(["stale" if state.is_stale(name) else "up to date", *facts])
+
+
+def _describe_trends(facts: dict[str, Any]) -> list[str]:
+    """Takes what it describes out of `facts`."""
+    live, count, now = (facts.get(key) for key in ("live", "trending", "now"))
+    facts.clear()
+    if not live or now is None:
+        return ["the audience is not live, so lists are by taste"]
+    return [f"live as of {datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M} UTC", f"{count:,} movies trending"]

@@ -10,11 +10,15 @@ from scipy.sparse import csr_array
 class Hops:
     """score = first @ second + prior_weight * prior, where prior is a movie's likes over the most likes.
 
-    `first` is people x stepping stones (movies, users, communities or profiles), and `second` is
-    stepping stones x movies. The graph stores the same two hops as edges, and Cypher makes the same sum.
-    `prior_weight` is one number, or one for each person.
+    `first` is people x what their paths lead through (movies, users or communities), and `second` leads
+    from there to the movies. The graph stores the same two hops as edges, and Cypher makes the same sum.
     """
 
     first: csr_array
     second: csr_array
     prior_weight: float | NDArray
+    """One number, or one for each person."""
+    prior: NDArray | None = None
+    """The method's own prior, such as the trend. A movie for which it is NaN is not listed."""
+    times_prior: bool = False
+    """Whether `first @ second` is multiplied by the prior too."""

@@ -44,13 +44,22 @@ def rank(
     `obscurity` runs from -1 (popular) to 1 (obscure).
     """
     people = hops.first.shape[0]
-    prior = np.asarray(prior, np.float64)
+    prior = np.asarray(prior if hops.prior is None else hops.prior, np.float64)
     boost = (prior + 0.01) ** -obscurity if obscurity else np.ones(len(prior))
     if allowed is not None:
         boost = np.where(allowed, boost, np.nan)
     prior_weights = np.full(people, hops.prior_weight, np.float64)
     seen_movies = index_arrays(csr_array((people, len(prior))) if seen is None else seen)
-    shared = (_rows(hops.first), _rows(hops.second), seen_movies, prior_weights, prior, boost, n)
+    shared = (
+        _rows(hops.first),
+        _rows(hops.second),
+        seen_movies,
+        prior_weights,
+        prior,
+        hops.times_prior,
+        boost,
+        n,
+    )
     return Lists(*_in_blocks(_rank_block, people, *shared))
 
 
@@ -103,12 +112,15 @@ def _rank_block(
     seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
+    times_prior: bool,
     boost: NDArray,
     n: int,
 ) -> tuple[NDArray, NDArray]:
     movies, scores = np.full((len(block), n), -1, np.int32), np.full((len(block), n), -np.inf)
     if n:
-        _fill_lists(block.start, first, second, seen, prior_weights, prior, boost, movies, scores)
+        _fill_lists(
+            block.start, first, second, seen, prior_weights, prior, times_prior, boost, movies, scores
+        )
     return movies, scores
 
 
@@ -120,6 +132,7 @@ def _fill_lists(
     seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
+    times_prior: bool,
     boost: NDArray,
     movies: NDArray,
     scores: NDArray,
@@ -140,7 +153,8 @@ def _fill_lists(
             sums[seen_movies[entry]] = np.nan
         prior_weight, worst = prior_weights[person], -np.inf
         for movie in range(len(sums)):
-            score = (sums[movie] + prior_weight * prior[movie]) * boost[movie]
+            personal = sums[movie] * prior[movie] if times_prior else sums[movie]
+            score = (personal + prior_weight * prior[movie]) * boost[movie]
             sums[movie] = 0.0
             if score > worst:
                 score = np.floor(score * 1e6 + 0.5) / 1e6

@@ -45,9 +45,12 @@ def _read_list(context: click.Context, option: click.Parameter, path: str | None
 )
 @count
 @click.option("--recent", is_flag=True, help="items: favour what follows the latest ratings.")
+@click.option("--as-of", metavar="DATE", help="items, trending: the list as of that moment. [default: now]")
 @click.option("--grouping", metavar="NAME", help="community: the grouping. [default: the latest communities]")
 @click.option(
-    "--within", metavar="NAME", help="neighbours: only users in the same community of this grouping."
+    "--within",
+    metavar="NAME",
+    help="neighbours, trending: only users in the same community of this grouping.",
 )
 @click.option(
     "--measure",

@@ -11,17 +11,18 @@ import pandas as pd
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.stars import fit_stars
 from graphrec.errors import InputError
 from graphrec.evaluation import metrics
 from graphrec.evaluation.exam import Exam as Exam
 from graphrec.evaluation.exam import NoLikesError
-from graphrec.evaluation.methods import METHODS, REPLAY_METHODS, Method
 from graphrec.evaluation.metrics import Estimate
 from graphrec.evaluation.outside import Model, lister
 from graphrec.evaluation.splits import Split, make_splits
 
+Trainer = Callable[[Ratings], Hops]
 DEFAULT = "items"
 COLUMNS = ["method", "metric", "value", "low", "high", "users"]
 PAIRED_COLUMNS = ["difference", "difference_low", "difference_high"]
@@ -29,20 +30,15 @@ PAIRED_COLUMNS = ["difference", "difference_low", "difference_high"]
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`summary` is what `evaluate` returns. `scores` has method, period, userId and each list's metrics."""
+    """`summary` has each method's figures. `scores` has method, period, userId and each list's metrics."""
 
     summary: pd.DataFrame
     scores: pd.DataFrame
 
 
-def evaluate(*arguments: Any, **options: Any) -> pd.DataFrame:
-    """The summary of `compare`, which takes the same arguments."""
-    return compare(*arguments, **options).summary
-
-
 def compare(
     ratings: Ratings,
-    methods: Iterable[str] | Mapping[str, Method] = ("items", "popular"),
+    methods: Mapping[str, Trainer],
     split: str | Split = "random",
     n: int = 10,
     seed: int = 0,
@@ -54,9 +50,9 @@ def compare(
 ) -> Evaluation:
     """Train each method on one part of the ratings, and measure its top `n` on the other.
 
-    `methods` are names in `METHODS`, or functions like them by name. `models` are anyone's, by name, and
-    bring `items` with them. `split` is a name for `make_splits` that holds back `share`, or a ready
-    `Split`, which replaces `ratings`. A replay always includes `trending`. `known` is how many ratings the
+    `methods` are functions from training ratings to their two hops, and `models` are anyone's, each by
+    name. `split` is a name for `make_splits` that holds back `share`, or a ready `Split`, which replaces
+    `ratings`. `known` is how many ratings the
     new-users split leaves each newcomer. With `stars`, the method "stars" has the errors of predicted stars.
 
     The summary has method, metric, value, low, high (a 95% interval) and users, who count once in each
@@ -66,7 +62,7 @@ def compare(
         raise InputError(f"A list of {n} movies cannot be measured. Ask for 1 or more.")
     if known and split != "new-users":
         raise InputError("Known ratings only apply to the new-users split. Choose it, or leave them out.")
-    listers = _listers(methods, models or {}, n, replay=split == "replay")
+    listers = _listers(methods, models or {}, n)
     splits = make_splits(ratings, split, share, seed, known) if isinstance(split, str) else [split]
     scores, breadths, errors = [], defaultdict(list), []
     for part, exam in _exams(splits):
@@ -93,25 +89,14 @@ def measure_stars(split: Split, seed: int = 0) -> dict[str, Estimate]:
 
 
 def _listers(
-    methods: Iterable[str] | Mapping[str, Method], models: Mapping[str, Model], n: int, *, replay: bool
+    methods: Mapping[str, Trainer], models: Mapping[str, Model], n: int
 ) -> dict[str, Callable[[Exam], NDArray]]:
-    built_in = REPLAY_METHODS if replay else METHODS
-    if not isinstance(methods, Mapping):
-        names = list(methods)
-        for name in names:
-            if name not in built_in:
-                raise InputError(f'There is no method called "{name}". Choose from {", ".join(built_in)}.')
-        methods = {name: built_in[name] for name in names}
-    always = [DEFAULT] * bool(models) + ["trending"] * replay
-    methods = {**methods, **{name: built_in[name] for name in always if name not in methods}}
-    if not methods:
-        raise InputError(f"There is nothing to measure. Choose from {', '.join(built_in)}.")
     if taken := models.keys() & {*methods, "stars"}:
         raise InputError(
             f'"{min(taken)}" is the name of one of graphrec\'s methods. Give your model another.'
         )
 
-    def ours(method: Method) -> Callable[[Exam], NDArray]:
+    def ours(method: Trainer) -> Callable[[Exam], NDArray]:
         return lambda exam: exam.lists(method(exam.train), n).movies
 
     # Outside models come first, so that a mistake in one shows before the slow fits.

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -9,14 +10,15 @@ import pandas as pd
 
 from graphrec.checks import Id, as_texts, check_count, checked_stars, checked_user
 from graphrec.data.titles import find_movie, find_movies
-from graphrec.errors import InputError, LimitError
+from graphrec.errors import InputError, LimitError, ServerError
 from graphrec.frames import frame
-from graphrec.job import require_parts
+from graphrec.job import job_on_data, require_parts
 from graphrec.recommend.filters import Filters, Limits
-from graphrec.recommend.method import Method
+from graphrec.recommend.method import TRENDING, Method
 from graphrec.recommend.methods import method_named, method_names
 from graphrec.recommend.people import People, Person, history_of
 from graphrec.recommend.stars import expected_stars
+from graphrec.recommend.trends import Moment, trends_are_old
 from graphrec.session import Session, from_one_build
 from graphrec.store.database import Row
 from graphrec.store.reading.lookups import has_demographics
@@ -32,12 +34,14 @@ LIKE_STARS, DISLIKE_STARS = 5.0, 1.0
 class Choices(Filters, total=False):
     """The filters, and the settings that only some methods take.
 
-    "items": `recent`. "community": `grouping`. "neighbours": `within` (a grouping), `measure` (cosine,
+    "items": `recent` and `as_of` (a date). "trending": `as_of` and `within`.
+    "community": `grouping`. "neighbours": `within` (a grouping), `measure` (cosine,
     pearson, euclidean or angular) and `skip_low_genres`. "content": `facet` (story, cast or production)
     and `metric` (cosine, taxicab, euclidean or sum).
     """
 
     recent: bool
+    as_of: Moment | None
     grouping: str | None
     within: str | None
     measure: str | None
@@ -114,7 +118,7 @@ def recommend_all(
         raise LimitError(
             f"{n:,} movies for each user is over the limit of {MAX_BATCH_ROWS:,} rows. Lower -n."
         )
-    require_parts(session, chosen.parts(session))
+    _ready(session, chosen)
     limits = Limits.of(session, filters)
     rows = scored_rows(session, chosen, People.everyone(session), n, limits, 0)
     return frame(map(limits.as_asked, rows), LIST_COLUMNS)
@@ -174,8 +178,9 @@ def _list(
     for row in rows:
         paths = row.pop("paths")
         if with_reasons:
-            # With no path, `because` is the movie's standing, which is one of a few fixed words.
-            row["reason"] = {"kind": chosen.through if paths else row["because"], "paths": paths}
+            # Unless it names paths, `because` is one of a few fixed words, which is the kind too.
+            names_paths = paths and row["because"] != TRENDING
+            row["reason"] = {"kind": chosen.through if names_paths else row["because"], "paths": paths}
     return list(map(limits.as_asked, rows)) if limits.asked_as else rows
 
 
@@ -192,7 +197,13 @@ def _ready(session: Session, method: Method) -> Session:
     """The session from which to score, once the method's parts are there."""
     parts = method.parts(session)
     require_parts(session, parts)
-    return session.service.in_memory(parts) if session.service else session
+    if session.service:
+        return session.service.in_memory(parts)
+    if "trending" in parts and trends_are_old(session.state):
+        # A login that may only read gets the trends that there are.
+        with suppress(ServerError), job_on_data(session) as job:
+            job.run("trending")
+    return session
 
 
 def _rows(session: Session, method: Method, person: Person, n: int, limits: Limits, paths: int) -> list[Row]:
@@ -210,7 +221,7 @@ def _rows(session: Session, method: Method, person: Person, n: int, limits: Limi
         rows = session.run(method.query, n=n, **parameters)
         if not rows and person.user_id is not None:
             session.require_user(person.user_id)
-        return _ranked(rows, person)
+        return _ranked([row | {"paths": list(map(method.path_from, row["paths"]))} for row in rows], person)
 
     return from_matrices() if session.service else session.consistently(from_cypher)
 

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from graphrec.algorithms.hops import Hops
     from graphrec.algorithms.ratings import Ratings
 
+TRENDING = "trending"
+"""The `because`, and the kind of reason, of a movie that is listed for its trend."""
+
 
 @dataclass(frozen=True)
 class Paths:
@@ -34,6 +37,8 @@ class Paths:
     """The same, beside `hops.second.data`."""
     facts: "Callable[[NDArray, NDArray], dict[str, list[Any]]] | None" = None
     """Further fields of some paths, by name, given the positions of their first and second hops."""
+    is_trending: "NDArray | None" = None
+    """For each movie: whether its reason is the trend, should the prior give most of its score."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,14 @@ class Method(ABC):
         """
         return {"userId": person.user_id, "options": options}
 
+    def path_from(self, found: Row) -> Row:
+        """An item of its Cypher file's `paths`, with the fields that the matrices give."""
+        return found
+
+    def people_for(self, people: People) -> People:
+        """The people as this method sees them."""
+        return people
+
     @abstractmethod
     def paths(self, session: Session, people: People) -> Paths:
         """The same stored edges as matrices, with a row for each of these people."""
@@ -72,6 +85,10 @@ class Method(ABC):
     @abstractmethod
     def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
         """The matrices that a build would give on these ratings, for `evaluate`. Nothing is stored."""
+
+    def trained_for_next(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+        """`trained`, for a replay: it is asked what people like just after the last of these ratings."""
+        return self.trained(ratings, traits)
 
     def sentence(self, paths: list[Row]) -> str:
         """A row's `because`, from its strongest paths."""

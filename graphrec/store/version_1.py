@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.store.builds import delete_matching
+from graphrec.store.builds import Build, delete_matching
 from graphrec.store.database import Database, Transaction
+from graphrec.store.edges import Nodes
 from graphrec.store.state import State
+from graphrec.store.trends import write_trends
 
 _CONTENT_WEIGHT = 10.0
 """Format 1's queries counted a RESEMBLES edge as this many times the weight of the prior."""
@@ -31,6 +33,15 @@ def write_standings(database: Database, movie_ids: list[str], standings: list[st
         "UNWIND $rows AS row MATCH (movie:Movie {movieId: row[0]}) SET movie.graphrecStanding = row[1]",
         list(zip(movie_ids, standings, strict=True)),
     )
+
+
+def add_trends(database: Database, state: State, movie_ids: list[str]) -> None:
+    """Those of an archive, so that lists stay as they were. They are marked stale, for `build`."""
+    if "items" in state.parts:
+        build = Build(database, state.foreign_properties)
+        write_trends(database, build, Nodes.movies(movie_ids), None, [])
+        build.for_queries["live"] = False
+        build.switch("trending", "trending", {"as_of": None}, {"ratings": -1})
 
 
 def store_content_fallback(database: Database, state: State) -> None:

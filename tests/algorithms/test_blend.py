@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights, reason_kind
+from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights
 from graphrec.algorithms.items.blend_learning import LearnedBlend, learn_blend
 from graphrec.algorithms.items.fitting import fit_items
 from graphrec.algorithms.items.model import ItemModel
@@ -24,7 +24,7 @@ def test_the_score_is_the_formula():
 
 def test_a_long_history_keeps_its_weightiest_ratings():
     weights = blend_weights(ratings_from([[5] * 600], times=np.arange(1, 601)), Blend())
-    assert weights.indices.tolist() == list(range(100, 600))
+    assert weights.nonzero()[1].tolist() == list(range(100, 600))
 
 
 def test_each_audience_learns_what_drives_it():
@@ -48,9 +48,3 @@ def test_learning_fits_twice_and_sees_nothing_after_now():
 @pytest.mark.parametrize("users", [1, 5])
 def test_too_little_past_gives_the_fixed_weights(users):
     assert learn_blend(live_audience(users=users), NOW) == LearnedBlend(Blend(), 0, {})
-
-
-def test_the_reason_names_what_gave_most_of_the_score():
-    assert reason_kind(1.5, True, True) == reason_kind(0.2, True, False) == "liked"
-    assert reason_kind(0.2, True, True) == reason_kind(1.5, False, True) == "trending"
-    assert reason_kind(0, False, False) == "popular"

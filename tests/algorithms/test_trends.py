@@ -3,7 +3,7 @@ import pytest
 
 from graphrec.algorithms.items import trends
 from graphrec.algorithms.items.blend import Blend, trend_numbers
-from graphrec.algorithms.items.trends import DAY, Likes, is_live, is_trending, trending_scores
+from graphrec.algorithms.items.trends import DAY, Likes, is_live, is_trending
 
 NOW = 1_700_000_000
 MOVIES = 300
@@ -56,7 +56,7 @@ def test_an_archive_was_live_in_its_day_and_later_likes_do_not_count():
 
 def test_a_surge_is_trending_and_an_old_favourite_is_not():
     likes = likes_of(steady() + crowd(200, range(40)) + crowd(201, range(150), days_ago=300))
-    assert trending_scores(likes).argmax() == trend_numbers(likes, Blend()).argmax() == 200
+    assert likes.lately().argmax() == trend_numbers(likes, Blend()).argmax() == 200
     assert is_trending(likes)[[200, 201, 0]].tolist() == [True, False, False]
     assert not is_trending(likes_of(steady() + crowd(200, range(40)), NOW + 1000 * DAY)).any()
 
@@ -65,14 +65,14 @@ def test_one_busy_user_lifts_nothing_in_a_live_audience():
     likes = likes_of(steady() + [(0, movie, movie / 100) for movie in range(100, 299)])
     trend = trend_numbers(likes, Blend())
     assert (trend[100:] == trend[299]).all()
-    assert not trending_scores(likes)[100:].any()
+    assert not likes.lately()[100:].any()
 
 
-def test_a_group_has_its_own_trend_and_a_quiet_group_has_everyones():
+def test_a_group_has_its_own_trend_and_a_quiet_group_has_none():
     likes = likes_of(steady() + crowd(200, range(15)) + crowd(201, range(100, 160)))
-    assert trending_scores(likes).argmax() == 201
-    assert trending_scores(likes, np.arange(30)).argmax() == 200
-    assert trending_scores(likes, np.array([999])) == pytest.approx(trending_scores(likes))
+    assert likes.lately().argmax() == 201
+    assert likes.among(np.arange(30)).lately().argmax() == 200
+    assert not likes.among(np.array([999])).lately().any()
 
 
 def test_the_latest_likes_in_any_order_give_the_same_trend(monkeypatch):

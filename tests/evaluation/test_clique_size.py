@@ -5,7 +5,7 @@ from graphrec.algorithms.groups.community import community_hops
 from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.evaluation.clique_size import choose_k, ndcg_by_k
-from graphrec.evaluation.compare import evaluate
+from tests.evaluation.comparing import evaluate
 from tests.made_up import ratings_from, two_tastes
 
 

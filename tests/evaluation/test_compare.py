@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 from benchmarks.protocols import PROTOCOLS, anelli, fold, movielens
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.errors import InputError
-from graphrec.evaluation.compare import evaluate, measure_stars
-from graphrec.evaluation.methods import METHODS
+from graphrec.evaluation.compare import measure_stars
 from graphrec.evaluation.plot import plot_evaluation
 from graphrec.evaluation.splits import SPLITS, Split, random_split
+from graphrec.recommend.methods import method_names
+from tests.evaluation.comparing import evaluate
 from tests.made_up import ratings_from, tiny_ratings, two_tastes
 
 RATINGS = two_tastes()
+METHODS = [*method_names(), "items-recent", "items-taste", "demographics"]
 
 
 def ndcg(*arguments, **options):

@@ -7,11 +7,11 @@ import pytest
 from benchmarks.protocols import REPLAYS
 from graphrec.algorithms.items.trends import DAY, Likes, is_live
 from graphrec.errors import InputError
-from graphrec.evaluation.compare import compare, evaluate
 from graphrec.evaluation.exam import Exam
-from graphrec.evaluation.methods import items_now, trending
 from graphrec.evaluation.splits import default_split, make_splits, rating_table, replay_splits
+from graphrec.recommend.evaluating import trainers
 from tests.audiences import NOW, live_audience
+from tests.evaluation.comparing import compare, evaluate
 from tests.made_up import ratings_from
 
 RATINGS = live_audience()
@@ -60,8 +60,9 @@ def test_another_future_changes_nothing_before_it():
     pd.testing.assert_frame_equal(rating_table(before.train), rating_table(after.train))
     assert before.train.movies.index.equals(after.train.movies.index)
     assert Exam.of(after).allowed.all()
-    first, second = (hops.first @ hops.second for hops in map(items_now, (before.train, after.train)))
-    assert (first != second).nnz == 0
+    first, second = map(trainers(["items"], "replay")["items"], (before.train, after.train))
+    assert (first.first @ first.second != second.first @ second.second).nnz == 0
+    assert first.prior.tolist() == second.prior.tolist()
 
 
 def test_a_like_of_a_movie_that_did_not_exist_is_a_miss_and_a_newcomer_is_not_scored():
@@ -88,7 +89,10 @@ def test_a_function_and_a_file_of_its_lists_score_alike(split, tmp_path):
     pd.DataFrame(rows[::-1], columns=["period", "user", "rank", "item"]).to_csv(tmp_path / "lists.csv")
 
     result = compare(
-        RATINGS, {"items": trending}, split, models={"f": most_rated, "file": tmp_path / "lists.csv"}
+        RATINGS,
+        {"items": trainers(["popular"])["popular"]},
+        split,
+        models={"f": most_rated, "file": tmp_path / "lists.csv"},
     )
     scores = result.scores.pivot(index=["period", "userId"], columns="method", values="ndcg")
     assert scores["f"].equals(scores["file"])

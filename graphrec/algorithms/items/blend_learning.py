@@ -15,7 +15,7 @@ from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights, trend_of
 from graphrec.algorithms.items.fitting import fit_items
 from graphrec.algorithms.items.model import ItemModel, item_hops
-from graphrec.algorithms.items.trends import Likes, trend_signals, trending_hops
+from graphrec.algorithms.items.trends import Likes, trend_signals
 from graphrec.algorithms.popularity import prior, rating_counts
 from graphrec.algorithms.ranking import rank
 from graphrec.algorithms.ratings import LIKED, Ratings
@@ -57,7 +57,6 @@ class PastPeriod:
     history: Ratings
     liked_next: csr_array
     model: ItemModel
-    likes: Likes
     signals: NDArray
     prior: NDArray
     existing: NDArray[np.bool_]
@@ -103,7 +102,7 @@ def learn_blend(
         [
             period.ndcg(period.blended(from_the_others[number % 2])),
             period.ndcg(item_hops(period.history, period.model)),
-            period.ndcg(trending_hops(period.likes, len(period.history.users))),
+            period.ndcg(period.blended(replace(from_the_others[number % 2], taste=0, latest=0))),
         ]
         for number, period in enumerate(periods)
     ]
@@ -133,9 +132,7 @@ def past_periods(
         times = past.times[np.isin(past.rows, users, kind="table")]
         history = replace(past, users=past.users.iloc[users], stars=past.stars[users], times=times)
         likes, existing = Likes.of(past, start), rating_counts(past) > 0
-        yield PastPeriod(
-            history, liked_next[users], model, likes, trend_signals(likes), prior(past), existing
-        )
+        yield PastPeriod(history, liked_next[users], model, trend_signals(likes), prior(past), existing)
 
 
 def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> Blend:

@@ -3,7 +3,7 @@
 This module does not import numba, which is slow to load and only needed for fitting.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Self, cast
@@ -126,7 +126,7 @@ def history_weight(stars: NDArray) -> NDArray[np.float64]:
     return np.minimum(stars / 5, (stars - 2) / 2)
 
 
-def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False) -> Hops:
+def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False, prior: NDArray | None = None) -> Hops:
     """Every user's history as the first hop, and the model's edges as the second.
 
     For a user with `count` ratings in all, and an unknown timestamp read as 0:
@@ -139,14 +139,23 @@ def item_hops(ratings: Ratings, model: ItemModel, recent: bool = False) -> Hops:
 
     So score(movie) = the sum of weight * edge(rated -> movie), plus prior_weight * prior(movie).
     """
+    counts = np.diff(ratings.stars.indptr)
+    first = first_hop(ratings, (lambda recency, count: recency) if recent else None)
+    return Hops(first, model.weights, model.mix / np.sqrt(np.maximum(counts, 1)), prior)
+
+
+def first_hop(ratings: Ratings, factor: Callable[[NDArray, int], NDArray] | None) -> csr_array:
+    """Users x movies: steps 1 to 3 of `item_hops`, with a `factor` from one user's recencies and count.
+
+    Weights of 0 are kept, so that the result has an entry for each rating, in the same order.
+    """
     weights, starts = history_weight(ratings.stars.data), ratings.stars.indptr
-    counts = np.diff(starts)
-    for user in np.flatnonzero(counts > (1 if recent else HISTORY)):
+    for user in np.flatnonzero(starts[1:] - starts[:-1] > (0 if factor else HISTORY)):
         own = slice(starts[user], starts[user + 1])
         weight, earliness = weights[own], -ratings.times[own]
-        if recent:
-            weight *= (1 + np.searchsorted(np.sort(earliness), earliness) / AGE_SCALE) ** -AGE_DECAY
-        weight[np.lexsort((earliness, -np.abs(weight)))[HISTORY:]] = 0
-    # Weights of 0 are kept, so that the first hop has an entry for each rating, in the same order.
-    first = with_data(ratings.stars, weights)
-    return Hops(first, model.weights, model.mix / np.sqrt(np.maximum(counts, 1)))
+        if factor:
+            ages = np.searchsorted(np.sort(earliness), earliness)
+            weight *= factor((1 + ages / AGE_SCALE) ** -AGE_DECAY, len(weight))
+        if len(weight) > HISTORY:
+            weight[np.lexsort((earliness, -np.abs(weight)))[HISTORY:]] = 0
+    return with_data(ratings.stars, weights)

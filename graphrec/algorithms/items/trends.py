@@ -12,9 +12,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.ratings import LIKED, Ratings
 
 DAY = 86_400
@@ -112,6 +110,11 @@ class Likes:
         own = np.bincount(self.movies, decayed, len(self.years))
         return self.support * own / (self.since(self.first_times, decayed) + UNSEEN_LIKES)
 
+    def lately(self) -> NDArray[np.float64]:
+        """How much each movie is liked lately, from 0 to 1. It needs no weights, so it suits a community."""
+        shares = self.share(HALF_LIVES[1])
+        return shares / (shares.max(initial=0) or 1)
+
 
 def is_live(likes: Likes) -> bool:
     """Whether the audience has a present, as opposed to an archive with at most a few fresh ratings.
@@ -138,23 +141,6 @@ def trend_signals(likes: Likes) -> NDArray[np.float64]:
             np.nan_to_num(1 / (1 + years_out)),
         ]
     )
-
-
-def trending_scores(likes: Likes, users: NDArray | None = None) -> NDArray[np.float64]:
-    """How much each movie is liked lately, from 0 to 1, by everyone or by the `users` at these positions.
-
-    Everyone's likes count a little for a group too, and decide where the group has been quiet.
-    """
-    last_day = float(likes.since(likes.now - DAY, likes.weights))
-    scores = likes.share(max(400, last_day)) + 0.01 * likes.share(np.inf)
-    if users is not None:
-        scores = 0.1 * scores + likes.among(users).share(400)
-    return scores / (scores.max(initial=0) or 1)
-
-
-def trending_hops(likes: Likes, people: int) -> Hops:
-    """One path for everyone, through the audience to what it has liked lately."""
-    return Hops(csr_array(np.ones((people, 1))), csr_array(trending_scores(likes)[None]), 0.0)
 
 
 def is_trending(likes: Likes) -> NDArray[np.bool_]:

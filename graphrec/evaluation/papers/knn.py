@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from graphrec.algorithms.blocks import map_blocks
 from graphrec.algorithms.content.likeness import METRICS, Likeness, nearest_movies
 from graphrec.algorithms.content.traits import Traits
+from graphrec.algorithms.items.fitting import fit_items
+from graphrec.algorithms.items.model import item_hops
+from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ratings import Ratings
 from graphrec.evaluation.compare import Exam
-from graphrec.evaluation.methods import METHODS
 from graphrec.evaluation.papers.findings import Findings, bars
 from graphrec.evaluation.papers.shared import film_names, join, measured
 from graphrec.evaluation.papers.sources import Sources
@@ -45,7 +47,8 @@ def experiment(catalogue: Catalogue, ratings: Ratings, traits: Traits, seed: int
     lists, answers = example_lists(catalogue)
     exam = Exam.of(random_split(ratings, seed=seed))
     found = dict(zip(METRICS, map_blocks(based_on_favourites, METRICS, exam, traits), strict=True))
-    found |= {name: exam.lists(METHODS[name](exam.train), PLACES).movies for name in ("popular", "items")}
+    ours = {"popular": popular_hops(exam.train), "items": item_hops(exam.train, fit_items(exam.train))}
+    found |= {name: exam.lists(hops, PLACES).movies for name, hops in ours.items()}
     scores = pd.DataFrame({name: measured(exam, listed) for name, listed in found.items()}).T
     rows: list[tuple] = []
     for (title, _), theirs in HISTORY.items():

@@ -1,15 +1,25 @@
-"""The default method: from the movies that someone rated to the movies that those suggest."""
+"""The default method: from the movies that someone rated to the movies that those suggest.
+
+For a live audience that sum is blended with the latest ratings and the trend. An archive has no present,
+so there it is by taste alone, and so it is for someone who names the movies that they like.
+"""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from graphrec.errors import InputError
 from graphrec.job import Job
 from graphrec.recommend.method import Method, Paths
+from graphrec.recommend.methods.trending import without_visitors
 from graphrec.recommend.people import People, Person
+from graphrec.recommend.resemblance import stored_traits
+from graphrec.recommend.trends import Moment, Trends, as_they_were, seconds_of, trained_trends, trends_of
 from graphrec.session import Session
 from graphrec.store.database import Row
 from graphrec.store.reading.export import export_edges_with
@@ -17,6 +27,7 @@ from graphrec.store.reading.export import export_edges_with
 if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
     from graphrec.algorithms.hops import Hops
+    from graphrec.algorithms.items.model import ItemModel
     from graphrec.algorithms.ratings import Ratings
 
 log = logging.getLogger("graphrec")
@@ -25,24 +36,43 @@ log = logging.getLogger("graphrec")
 @dataclass(frozen=True)
 class Items(Method):
     recent: bool = False
+    as_of: Moment | None = None
     query = "recommend_items"
 
     def for_person(self, person: Person) -> Method:
         if not person.is_described:
             return self
+        if self.recent or self.as_of is not None:
+            raise InputError("--recent and --as-of need ratings, so they go with --user or --like.")
         from graphrec.recommend.newcomers import Newcomers
 
         return Newcomers()
 
     def parts(self, session: Session) -> list[str]:
-        return ["popularity", "items"]
+        return ["popularity", "items", "trending"]
 
-    def parameters(self, session: Session, person: Person, options: dict[str, Any]) -> dict[str, Any]:
-        options = options | {"recent": self.recent, "ratings": person.given_ratings()}
+    def parameters(self, session: Session, person: Person, options: dict[str, Any]) -> dict[str, Any] | None:
+        if self.as_of is not None:
+            return None
+        options = options | {"recent": self.recent, "ratings": person.given_ratings() or None}
         return {"userId": person.user_id, "options": options}
 
+    def path_from(self, found: Row) -> Row:
+        liked, edge = found["liked"], found["edge"]
+        return {
+            "id": liked["movieId"],
+            "name": liked.get("title", f"movie {liked['movieId']}"),
+            "share": found["share"],
+            "stars": float(found["stars"]),
+            "people": edge.get("people"),
+            "byContent": edge.get("byContent", False),
+        }
+
+    def people_for(self, people: People) -> People:
+        return as_they_were(people, seconds_of(self.as_of))
+
     def paths(self, session: Session, people: People) -> Paths:
-        from graphrec.algorithms.items.model import ItemModel, item_hops
+        from graphrec.algorithms.items.model import ItemModel
         from graphrec.algorithms.ratings import LIKED
 
         part, catalogue, stars = session.state.parts["items"], people.catalogue, people.ratings.stars.data
@@ -54,8 +84,6 @@ class Items(Method):
             )
             return ItemModel(weights, part.for_queries["mix"], more["byContent"], more["people"])
 
-        model = session.keep_from(part, "edges", read, catalogue.key)
-
         def facts(ratings: np.ndarray, edges: np.ndarray) -> dict[str, list[Any]]:
             return {
                 "stars": stars[ratings].tolist(),
@@ -63,8 +91,14 @@ class Items(Method):
                 "byContent": model.by_content[edges].tolist(),
             }
 
-        hops = item_hops(people.ratings, model, self.recent)
-        return Paths(hops, catalogue.ids, catalogue.names, first_is_reason=stars >= LIKED, facts=facts)
+        model = session.keep_from(part, "edges", read, catalogue.key)
+        trends = trends_of(session, catalogue, seconds_of(self.as_of))
+        hops = self._hops(
+            people.ratings, model, trends, by_taste=bool(people.person and people.person.ratings)
+        )
+        return Paths(
+            hops, catalogue.ids, catalogue.names, stars >= LIKED, facts=facts, is_trending=trends.is_trending
+        )
 
     def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
         from graphrec.algorithms.items.fitting import fit_items
@@ -72,27 +106,46 @@ class Items(Method):
 
         return item_hops(ratings, fit_items(ratings, traits=traits()), self.recent)
 
+    def trained_for_next(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+        from graphrec.algorithms.items.fitting import fit_items
+
+        return self._hops(ratings, fit_items(ratings, traits=traits()), trained_trends(ratings, traits))
+
     def sentence(self, paths: list[Row]) -> str:
         return "you liked " + ", ".join(
             [path["name"] + " (by content)" * path["byContent"] for path in paths]
         )
 
+    def _hops(self, ratings: "Ratings", model: "ItemModel", trends: Trends, by_taste: bool = False) -> "Hops":
+        from graphrec.algorithms.items.blend import blend_hops
+        from graphrec.algorithms.items.model import item_hops
+
+        if trends.blend and not by_taste and not self.recent:
+            return blend_hops(ratings, model, trends.blend, trends.trend)
+        return item_hops(ratings, model, self.recent, trends.trend)
+
 
 METHOD = Items
 
 
-def build(job: Job) -> None:
-    """Learn the SUGGESTS edges."""
+def build(job: Job, settings: Mapping[str, float] | None = None, as_of: int | None = None) -> None:
+    """Learn the SUGGESTS edges and, from a live audience's recent past, how to blend them with the trend."""
+    from graphrec.algorithms.items.blend_learning import learn_blend
     from graphrec.algorithms.items.fitting import fit_items
-    from graphrec.recommend.resemblance import stored_traits
+    from graphrec.algorithms.items.model import ItemsConfig
+    from graphrec.algorithms.items.trends import Likes, is_live
 
+    config = ItemsConfig.from_settings(settings or {})
     job.ensure("popularity")
-    ratings = job.ratings
+    ratings, now = job.ratings, as_of or int(time.time())
     # Unlike the share of likes, the stored prior also knows the public's votes.
     prior = job.session.movies()["popularity"].reindex(ratings.movies.index).fillna(0).to_numpy()
     log.info("Building items: learning which movies each movie suggests.")
-    model = fit_items(ratings, traits=stored_traits(job.session), prior=prior)
-    with job.build("items", inputs=("ratings", "catalogue")) as new:
+    fit = partial(fit_items, config=config, traits=stored_traits(job.session))
+    model, audience = fit(ratings, prior=prior), without_visitors(ratings)
+    learned = learn_blend(audience, now, fit) if is_live(Likes.of(audience, now)) else None
+    parameters = {"settings": config.changes(), "as_of": as_of}
+    with job.build("items", parameters, inputs=("ratings", "catalogue")) as new:
         # Most edges are not by content, and a property that is left out need not be written.
         by_content = np.where(model.by_content, np.array(True, object), np.array(None))
         movies = job.movies
@@ -100,4 +153,5 @@ def build(job: Job) -> None:
             "SUGGESTS", movies, movies, model.weights, "weight", people=model.people, byContent=by_content
         )
         new.for_queries["mix"] = model.mix
-        new.summary["edges"] = model.weights.nnz
+        new.summary |= {"edges": model.weights.nnz} | (asdict(learned) if learned else {})
+    job.run("trending", as_of=as_of)

@@ -1,0 +1,63 @@
+"""Reads the likes that trends are made from, and stores each movie's trend."""
+
+from typing import Any
+
+from graphrec.store.builds import Build
+from graphrec.store.database import Database
+from graphrec.store.edges import Nodes
+from graphrec.visitors import PREFIX
+
+
+def latest_likes(database: Database, since: int, until: int, most: int) -> list[list[Any]]:
+    """Lists of the user ids, movie ids and times of the latest likes, other than visitors'."""
+    return database.value(
+        """MATCH (user:User)-[rated:RATED]->(movie:Movie)
+        WITH user, rated, movie, coalesce(toIntegerOrNull(rated.timestamp), 0) AS time
+        WHERE $since <= time <= $until AND coalesce(rated.rating, 5.0) >= 4
+          AND NOT user.userId STARTS WITH $visitor
+        WITH user, movie, time ORDER BY time DESC LIMIT $most
+        RETURN [collect(user.userId), collect(movie.movieId), collect(time)]""",
+        since=since,
+        until=until,
+        most=most,
+        visitor=PREFIX,
+    )
+
+
+def rated_only_after(database: Database, moment: int) -> list[str]:
+    """The movies that have ratings, and had none at some moment."""
+    return database.value(
+        """MATCH (movie:Movie) WHERE EXISTS { (movie)<-[:RATED]-() } AND NOT EXISTS {
+          (movie)<-[rated:RATED]-() WHERE coalesce(toIntegerOrNull(rated.timestamp), 0) <= $moment
+        }
+        RETURN collect(movie.movieId)""",
+        moment=moment,
+    )
+
+
+def read_trends(database: Database) -> list[list[Any]]:
+    """Lists of the listed movies' ids, their trends, and whether each is called trending."""
+    return database.value(
+        """MATCH (movie:Movie) WHERE movie.graphrecTrend IS NOT NULL
+        RETURN [collect(movie.movieId), collect(movie.graphrecTrend),
+                collect(coalesce(movie.graphrecTrending, false))]"""
+    )
+
+
+def write_trends(
+    database: Database, build: Build, movies: Nodes, trends: list[float] | None, trending: list[str]
+) -> None:
+    """Without `trends`, as in an archive, each movie's trend is its prior. Only a listed movie has one."""
+    database.write(
+        "CREATE INDEX graphrec_Movie_graphrecTrend IF NOT EXISTS FOR (n:Movie) ON (n.graphrecTrend)"
+    )
+    database.read("CALL db.awaitIndex('graphrec_Movie_graphrecTrend', 600)")
+    build.at_switch(
+        f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {movies.pattern}
+        SET node.graphrecTrend = CASE WHEN node.graphrecPrior >= 0
+                                      THEN coalesce($trends[i], node.graphrecPrior) END,
+            node.graphrecTrending = CASE WHEN id IN $trending THEN true END""",
+        ids=movies.ids.tolist(),
+        trends=trends,
+        trending=trending,
+    )
