@@ -18,6 +18,7 @@ from graphrec.algorithms.network.profiles import AGE_BANDS, age_band
 from graphrec.algorithms.newcomers import demographic_hops
 from graphrec.algorithms.popularity import popular_hops
 from graphrec.algorithms.ranking import strongest_paths
+from graphrec.algorithms.ratings import Ratings
 from graphrec.evaluation.compare import Exam, measure_stars
 from graphrec.evaluation.splits import new_user_split, random_split
 from graphrec.recommend.evaluating import trainers
