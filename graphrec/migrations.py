@@ -12,6 +12,7 @@ from graphrec.store.database import Database
 from graphrec.store.lock import job_lock
 from graphrec.store.people.erasure import migrate_erasures
 from graphrec.store.state import FORMAT_VERSION, read_state
+from graphrec.store.version_1_groupings import add_families
 
 log = logging.getLogger("graphrec")
 
@@ -28,5 +29,6 @@ def migrate(database: Database) -> None:
         version_1.write_standings(database, ids, standings(prior, likes).tolist())
         version_1.add_trends(database, state, ids)
         version_1.store_content_fallback(database, state)
+        add_families(database)
         version_1.remove_packed_edges(database)
         database.write("MATCH (graph:Graphrec) SET graph.format = $format", format=FORMAT_VERSION)

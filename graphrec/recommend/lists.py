@@ -69,9 +69,9 @@ def recommend(
     """The best `n` unseen movies, each with its reason."""
     stars: list[tuple[Id, float]] = [(title, LIKE_STARS) for title in as_texts(like)]
     stars += [*(ratings or {}).items(), *((title, DISLIKE_STARS) for title in as_texts(dislike))]
-    person = _person(session, user, stars, age, gender, occupation)
+    person = person_from(session, user, stars, age, gender, occupation)
     if not grouped:
-        return frame(_list(session, person, method, n, watchlist, choices), LIST_COLUMNS)
+        return frame(list_for(session, person, method, n, watchlist, choices), LIST_COLUMNS)
     from graphrec.recommend.similar import grouped_list
 
     chosen, filters = method_with_settings(method, choices)
@@ -96,8 +96,8 @@ def recommend_rows(
     **choices: Unpack[Choices],
 ) -> list[Row]:
     """The rows of `recommend`, without the cost of a frame. `ratings` are pairs of a title and stars."""
-    person = _person(session, user, list(ratings), age, gender, occupation)
-    rows = _list(session, person, method, n, watchlist, choices, with_reasons=reasons)
+    person = person_from(session, user, list(ratings), age, gender, occupation)
+    rows = list_for(session, person, method, n, watchlist, choices, with_reasons=reasons)
     if stars:
         expected = expected_stars(session, person, [row["movieId"] for row in rows])
         rows = [row | {"stars": value} for row, value in zip(rows, expected, strict=True)]
@@ -118,7 +118,7 @@ def recommend_all(
         raise LimitError(
             f"{n:,} movies for each user is over the limit of {MAX_BATCH_ROWS:,} rows. Lower -n."
         )
-    _ready(session, chosen)
+    ready_session(session, chosen)
     limits = Limits.of(session, filters)
     rows = scored_rows(session, chosen, People.everyone(session), n, limits, 0)
     return frame(map(limits.as_asked, rows), LIST_COLUMNS)
@@ -160,7 +160,7 @@ def method_with_settings(name: str, choices: Mapping[str, Any]) -> tuple[Method,
     return method(**settings), filters
 
 
-def _list(
+def list_for(
     session: Session,
     person: Person,
     method: str,
@@ -172,15 +172,20 @@ def _list(
     check_count(n)
     chosen, filters = method_with_settings(method, choices)
     chosen = chosen.for_person(person)
-    session = _ready(session, chosen)
+    session = ready_session(session, chosen)
     limits = _limits(session, person, watchlist, filters)
     rows = _rows(session, chosen, person, n, limits, chosen.named_paths if with_reasons else 0)
+    return finished(rows, chosen, limits, with_reasons)
+
+
+def finished(rows: list[Row], method: Method, limits: Limits, with_reasons: bool) -> list[Row]:
+    """Scored rows as callers get them."""
     for row in rows:
         paths = row.pop("paths")
         if with_reasons:
             # Unless it names paths, `because` is one of a few fixed words, which is the kind too.
             names_paths = paths and row["because"] != TRENDING
-            row["reason"] = {"kind": chosen.through if names_paths else row["because"], "paths": paths}
+            row["reason"] = {"kind": method.through if names_paths else row["because"], "paths": paths}
     return list(map(limits.as_asked, rows)) if limits.asked_as else rows
 
 
@@ -188,12 +193,12 @@ def _paths_to(session: Session, person: Person, movie_id: str, method: str, n: i
     """From the same scoring as the list: it is a list that may hold only that movie."""
     check_count(n)
     chosen = method_named(method)()
-    session = _ready(session, chosen)
+    session = ready_session(session, chosen)
     limits = replace(Limits.of(session, {"only": [movie_id]}), with_seen=True)
     return [path for row in _rows(session, chosen, person, 1, limits, n) for path in row["paths"]]
 
 
-def _ready(session: Session, method: Method) -> Session:
+def ready_session(session: Session, method: Method) -> Session:
     """The session from which to score, once the method's parts are there."""
     parts = method.parts(session)
     require_parts(session, parts)
@@ -236,7 +241,7 @@ def _limits(session: Session, person: Person, watchlist: bool, filters: Filters)
     return Limits.of(session, filters, history_of(session, person).wanted if watchlist else None)
 
 
-def _person(
+def person_from(
     session: Session,
     user: Id | None,
     stars: list[tuple[Id, float]],

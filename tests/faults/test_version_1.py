@@ -27,7 +27,7 @@ def assert_opens(graph):
     entries = graph.history("me").set_index("title")
     assert entries["kind"].to_dict() == {"Horror 3": "rated", "Horror 6": "rated", "Comedy 1": "wants"}
     assert entries["rating"]["Horror 3"] == 4.5
-    for method in set(method_names()) - {"popular"}:
+    for method in set(method_names()) - {"popular", "trending"}:
         assert graph.recommend("me", method=method)["title"][0].startswith("Horror"), method
     assert len(graph.grouping()) == 3
     assert graph.predict("3", "Horror 9")["stars"][0] > 3

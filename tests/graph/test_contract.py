@@ -160,7 +160,7 @@ def test_liked_titles_need_no_stored_user(graph, method):
     listed = graph.recommend(like=[f"id:{movie}" for movie in liked], method=method)
     assert len(listed) == 10
     assert not set(liked) & set(listed["movieId"])
-    if method != "popular":
+    if method not in ("popular", "trending"):
         assert {taste_of(movie) for movie in listed["movieId"]} == {taste_of(10)}
         assert (listed["because"] != "popular").all()
 
