@@ -5,54 +5,69 @@ import threading
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from graphrec.errors import GraphrecError, NotReadyError, RefusedError, ServerError
-from graphrec.job import DEFAULT_METHOD_PARTS, start_job
+from graphrec.errors import GraphrecError, NotReadyError, RefusedError
+from graphrec.job import start_job
+from graphrec.rebuilding import Rebuilder, bring_up_to_date, missing_parts
 from graphrec.recommend.catalogue import Catalogue
-from graphrec.recommend.methods import method_named, method_names
+from graphrec.recommend.methods import DEFAULT, method_named, method_names
 from graphrec.recommend.people import People, Person
 from graphrec.session import Session
-from graphrec.store.ownership import is_foreign
+from graphrec.store.ownership import claim, is_foreign
 from graphrec.store.people.histories import KeptHistories
-from graphrec.store.reading.groupings import network_part
 from graphrec.store.state import State
 
 log = logging.getLogger("graphrec")
 WATCH_SECONDS = 0.15
-_SERVED_PARTS = (*DEFAULT_METHOD_PARTS, "stars", "content", "similarity", "sna")
 
 
 def prepare_to_serve(session: Session) -> None:
     """Build whatever the methods, the map and the centralities lack, and read their edges into memory."""
-    state, service = session.refresh(), Service(session)
-    if (state.claimed and not state.loading) or is_foreign(session.database):
-        service.build_missing()
-    else:
+    Service(session).start(wait=True)
+
+
+def open_for_serving(session: Session) -> State:
+    """Start the local Neo4j if need be, for the last time. Someone else's graph is adopted or refused."""
+    if is_foreign(session.database):
+        claim(session.database, adopt=session.adopt)
+    session.connection.may_start_server = False
+    state = session.refresh()
+    if not state.claimed or state.loading:
         log.info("There is nothing to serve until `graphrec load` has finished. The page will say so.")
-    session.service, session.connection.may_start_server = service, False
-    service.start()
+    return state
 
 
 class Service:
-    """Holds the matrices in service, and swaps them in the background when a build changes."""
+    """Holds the matrices in service, and swaps them in the background when a build changes.
 
-    def __init__(self, session: Session) -> None:
+    Making one asks nothing of Neo4j. With `rebuild`, stale parts are rebuilt when they are due.
+    """
+
+    def __init__(self, session: Session, *, rebuild: bool = False) -> None:
         self._session, self._for_jobs = session, copy(session)
         self.histories = KeptHistories(lambda: session.database)
-        self._in_memory = session.frozen()
-        self._background: dict[str, threading.Thread] = {}
-        self._starting = threading.Lock()
+        self._rebuilder = Rebuilder(session, refreshes=rebuild)
+        # Until the first swap, a request reads what it needs for itself.
+        self._in_memory = session
+        self._swapping = threading.Thread()
         self._stopped = threading.Event()
-        self._unbuildable: tuple[Hashable, str] = (None, "")
+        session.service = self
 
-    def start(self) -> None:
+    def start(self, *, wait: bool = False) -> None:
+        """Reach Neo4j and read the edges. What is missing is built later or, with `wait`, first."""
+        state = open_for_serving(self._session)
+        if wait and state.claimed and not state.loading and missing_parts(state):
+            with start_job(self._for_jobs) as job:
+                self._rebuilder.note(bring_up_to_date(job, {}))
         self._swap()
         self.histories.check()
-        self._in_background(self._watch)
+        threading.Thread(target=self._watch, daemon=True).start()
+        self._rebuilder.start()
 
     def stop(self) -> None:
         self._stopped.set()
+        self._rebuilder.stop()
 
     def in_memory(self, parts: Sequence[str]) -> Session:
         """The session to score from. While a new build is being read, that is still the earlier one."""
@@ -67,8 +82,11 @@ class Service:
             with suppress(GraphrecError):
                 state = self._session.persistently(self._session.refresh)
                 self.histories.check()
-                if not state.loading and _builds(state) != _builds(self._in_memory.state):
-                    self._in_background(self._swap)
+                kept = self._in_memory
+                is_behind = kept is self._session or _builds(state) != _builds(kept.state)
+                if is_behind and not state.loading and not self._swapping.is_alive():
+                    self._swapping = threading.Thread(target=self._swap, daemon=True)
+                    self._swapping.start()
 
     def _swap(self) -> None:
         """Read every method's edges beside those in service, and only then let requests have them."""
@@ -81,60 +99,19 @@ class Service:
                 for method in (method_named(name)() for name in method_names()):
                     if all(name in session.state.parts for name in method.parts(session)):
                         method.paths(session, someone)
+                if "audiences" in session.state.parts:
+                    newcomer = Person(age=0)
+                    method_named(DEFAULT)().for_person(newcomer).paths(session, People.one(session, newcomer))
             self._in_memory = session
 
-    def _in_background(self, work: Any) -> None:
-        """Start a thread for some work, unless one is at it already."""
-        with self._starting:
-            thread = self._background.get(work.__name__)
-            if not (thread and thread.is_alive()):
-                thread = self._background[work.__name__] = threading.Thread(target=work, daemon=True)
-                thread.start()
-
     def build_later(self) -> NoReturn:
+        """The answer to a call that needs a missing part, which the rebuilder finds by itself."""
         state = self._session.refresh()
         state.require_complete()
-        version, reason = self._unbuildable
-        if version == _builds(state):
-            raise RefusedError(reason)
-        self._in_background(self._build_unattended)
+        failures = self._rebuilder.failures(state)
+        if failures and missing_parts(state).keys() <= failures.keys():
+            raise RefusedError(next(iter(failures.values())))
         raise NotReadyError("Part of the graph is still being built. Try again in a moment.")
-
-    def _build_unattended(self) -> None:
-        try:
-            self.build_missing()
-        except GraphrecError as error:
-            log.info("%s", error)
-
-    def build_missing(self) -> None:
-        """A part that cannot be built leaves the others in service."""
-        if _next_missing(self._for_jobs.refresh(), set()) is None:
-            return
-        with start_job(self._for_jobs) as job:
-            tried: set[str] = set()
-            failures = []
-            while step := _next_missing(job.state, tried):
-                kind, parameters = step
-                tried.add(kind)
-                try:
-                    job.run(kind, **parameters)
-                except ServerError:
-                    raise
-                except GraphrecError as error:
-                    failures.append(f'The part "{kind}" could not be built. {error}')
-                    log.info("%s", failures[-1])
-            if failures:
-                self._unbuildable = (_builds(job.state), failures[0])
-        self._session.forget_state()
-
-
-def _next_missing(state: State, tried: set[str]) -> tuple[str, dict[str, Any]] | None:
-    missing: dict[str, dict[str, Any]] = {kind: {} for kind in _SERVED_PARTS if kind not in state.parts}
-    if state.default_grouping is None:
-        missing["communities"] = {}
-    elif network_part(state.default_grouping) not in state.parts:
-        missing["community_network"] = {"grouping": state.default_grouping}
-    return next((step for step in missing.items() if step[0] not in tried), None)
 
 
 def _builds(state: State) -> Hashable:

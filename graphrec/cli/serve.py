@@ -34,19 +34,41 @@ if TYPE_CHECKING:
     multiple=True,
     help="A further name that requests may call the server by, such as a proxy's. Needs a token.",
 )
+@click.option(
+    "--public",
+    is_flag=True,
+    help="Let anyone use the page, each with only their own data. All else needs the token.",
+)
+@click.option("--base-path", metavar="PATH", help="Where a proxy puts the page, such as /films.")
+@click.option(
+    "--workers", type=click.IntRange(1, 256), default=1, show_default=True, help="Processes that answer."
+)
+@click.option("--no-rebuild", is_flag=True, help="Leave stale trends and edges to `graphrec build`.")
 @pass_graph
-def serve(graph: Graph, port: int, host: str, token: str | None, names: tuple[str, ...]) -> None:
-    """Serve the web page and the HTTP API, after building whatever they lack.
+def serve(
+    graph: Graph,
+    port: int,
+    host: str,
+    token: str | None,
+    names: tuple[str, ...],
+    public: bool,
+    base_path: str | None,
+    workers: int,
+    no_rebuild: bool,
+) -> None:
+    """Serve the web page and the HTTP API. What they lack is built, and kept fresh, in the background.
 
     \b
     Example:
       graphrec serve --port 8000
+      graphrec serve --public --allow-host films.example.org --workers 4
     """
     from graphrec.web import server
     from graphrec.web.access import Access
 
     with suppress(KeyboardInterrupt):
-        server.serve(graph, Access(host, token, names), port)
+        access = Access(host, token, names, public, base_path or "")
+        server.serve(graph, access, port, workers=workers, rebuild=not no_rebuild)
 
 
 COMMANDS = [serve]

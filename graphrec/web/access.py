@@ -15,21 +15,33 @@ _MAKE_ONE = (
 
 @dataclass(frozen=True)
 class Access:
-    """`host` is the address to listen on, and `names` are further names that requests may call it by."""
+    """`host` is the address to listen on, and `names` are further names that requests may call it by.
+
+    If it is `public`, the page needs no token. `base_path` is where a proxy puts the page, such as "/films".
+    """
 
     host: str = "127.0.0.1"
     token: str | None = field(default=None, repr=False)
     names: tuple[str, ...] = ()
+    public: bool = False
+    base_path: str = ""
 
     def __post_init__(self) -> None:
         for name in self.names:
             if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*", name):
                 raise InputError(f'"{name}" is not a host name. Give it without a scheme, port or wildcard.')
+        if not re.fullmatch(r"(?!/(api|static|metrics)(/|$))(/[\w~-][\w.~-]*)*/?", self.base_path, re.ASCII):
+            raise InputError(
+                f'"{self.base_path}" cannot be the base path. Give one like /films, and not one of the '
+                "server's own: /api, /static or /metrics."
+            )
         if self.token is not None:
             if not re.fullmatch(f"[!-~]{{{SHORTEST_TOKEN},}}", self.token):
                 raise InputError(
                     f"A token has {SHORTEST_TOKEN} or more ASCII characters, and no spaces. {_MAKE_ONE}"
                 )
+        elif self.public:
+            raise RefusedError(f"--public opens only the page, and all else needs a token. {_MAKE_ONE}")
         elif outside := [name for name in (self.host, *self.names) if not _is_loopback(name)]:
             raise RefusedError(
                 f'Other machines could read and change ratings through "{outside[0]}", '

@@ -21,7 +21,7 @@ READERS, WRITERS, IMPORTERS = 16, 8, 2
 PATIENCE_SECONDS = 15.0
 """A Neo4j that has stopped without closing its connections counts as down after this long."""
 IMPORT_SECONDS = 300.0
-_WRITING_THREAD = "graphrec-write"
+_READING_THREAD, _WRITING_THREAD = "graphrec-read", "graphrec-write"
 
 Work = Callable[[Graph], Any]
 
@@ -31,7 +31,7 @@ class Backend:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._readers = ThreadPoolExecutor(READERS, "graphrec-read")
+        self._readers = ThreadPoolExecutor(READERS, _READING_THREAD)
         self._writers = ThreadPoolExecutor(WRITERS, _WRITING_THREAD)
         self._importers = ThreadPoolExecutor(IMPORTERS, _WRITING_THREAD)
         self._last_failure: str | None = None
@@ -109,8 +109,8 @@ class _Commits:
 
 
 def _is_impersonal(record: logging.LogRecord) -> bool:
-    """A write's messages name the user and their files, and the log would keep those after an erasure."""
-    return not (record.threadName or "").startswith(_WRITING_THREAD)
+    """A request's messages may name a user or their films, and the log would keep those after an erasure."""
+    return may_wait.get() and not (record.threadName or "").startswith((_READING_THREAD, _WRITING_THREAD))
 
 
 def backend_of(request: Request) -> Backend:

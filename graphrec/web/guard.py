@@ -4,17 +4,19 @@ import hmac
 import re
 
 from fastapi import Response
+from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphrec.web.access import Access, is_another_machine
-from graphrec.web.problems import problem
+from graphrec.web.problems import NEEDS_TOKEN, problem
+from graphrec.web.public import FROM_THE_PUBLIC, is_open_to_all
 
 MAX_JSON_BYTES = 1_000_000
 MAX_UPLOAD_BYTES = 50_000_000
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
 _PROXY_HEADERS = (b"forwarded", b"x-forwarded-", b"via", b"x-real-ip", b"cf-connecting-ip", b"true-client-ip")
-_NEEDS_TOKEN = (
+_FORWARDED = (
     "This request seems to come through a proxy or from another machine, and the server has no token. "
     "Start it with GRAPHREC_TOKEN set. A program on this machine must use HTTP/1.1 and no proxy's headers."
 )
@@ -35,14 +37,24 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._names = access.own_names
+        self._proxy_names = frozenset(name.lower() for name in access.names)
         self._token = access.token.encode() if access.token else None
+        self._is_public, self._base = access.public, access.base_path.rstrip("/")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         # Routes see the path still escaped, so that an id may hold a slash.
-        path = scope["path"] = scope["raw_path"].decode("latin-1")
+        path = scope["raw_path"].decode("latin-1")
+        # A proxy may pass the base path on, or take it off.
+        if self._base and f"{path}/".startswith(f"{self._base}/"):
+            path = path.removeprefix(self._base)
+        if not path:
+            # The page's own addresses are relative, and so need the closing slash.
+            await RedirectResponse(f"{self._base}/")(scope, receive, send)
+            return
+        scope["path"] = path
         is_page = path == "/" or path.startswith("/static/")
         limit = (
             MAX_UPLOAD_BYTES if path.endswith("/imports") and scope["method"] == "POST" else MAX_JSON_BYTES
@@ -62,26 +74,45 @@ class Guard:
         if not self._is_own(host.decode("latin-1"), scope):
             return problem(403, "This server is not known by that Host. `serve --allow-host` adds a name.")
         origin = headers.get(b"origin")
-        is_foreign = origin is not None and origin.lower() not in (b"http://" + host, b"https://" + host)
+        is_foreign = origin is not None and not self._is_own_origin(origin.lower(), host)
         # A browser sends no Origin for an image or a link. Another site may link to the page, and no more.
         is_embedded = headers.get(b"sec-fetch-site", b"none") not in (b"none", b"same-origin")
         if is_foreign or (is_embedded and not is_page):
             return problem(403, "Pages from other origins may not use this server.")
         if not self._token and _is_forwarded(scope, headers, is_page):
-            return problem(403, _NEEDS_TOKEN, "forwarded")
-        if self._token and not is_page:
-            scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
-            if scheme.lower() != b"bearer" or not hmac.compare_digest(given.strip(), self._token):
-                return problem(401, "Send the server's token in the header `Authorization: Bearer TOKEN`.")
+            return problem(403, _FORWARDED, "forwarded")
+        if self._token and not is_page and not _has_token(headers, self._token):
+            if not (self._is_public and is_open_to_all(scope["method"], scope["path"])):
+                return problem(401, NEEDS_TOKEN)
+            scope[FROM_THE_PUBLIC] = True
         if int(headers.get(b"content-length", 0)) > limit:
             return problem(413, _too_large(limit))
         return None
 
     def _is_own(self, host: str, scope: Scope) -> bool:
         """The address that a request arrived at counts too, for a server that listens on all of them."""
-        parts = _HOST.fullmatch(host)
-        name = parts and (parts[1] or parts[2])
+        name = _name_in(host)
         return name is not None and (name in self._names or name == (scope.get("server") or [None])[0])
+
+    def _is_own_origin(self, origin: bytes, host: bytes) -> bool:
+        """A proxy often drops the port from Host, or sends its own, so its names count with any port.
+
+        They go with a token. A browser never adds that or a visitor's secret unasked, as it would a cookie.
+        """
+        scheme, _, address = origin.partition(b"://")
+        return scheme in (b"http", b"https") and (
+            address == host or _name_in(address.decode("latin-1")) in self._proxy_names
+        )
+
+
+def _has_token(headers: dict[bytes, bytes], token: bytes) -> bool:
+    scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
+    return scheme.lower() == b"bearer" and hmac.compare_digest(given.strip(), token)
+
+
+def _name_in(address: str) -> str | None:
+    parts = _HOST.fullmatch(address)
+    return parts[1] or parts[2] if parts else None
 
 
 def _is_forwarded(scope: Scope, headers: dict[bytes, bytes], is_page: bool) -> bool:

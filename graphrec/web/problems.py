@@ -21,12 +21,20 @@ Kind = Literal[
     "refused",
     "too_large",
     "invalid",
+    "too_many",
     "ambiguous_title",
     "internal",
     "unavailable",
     "not_ready",
     "outcome_unknown",
 ]
+NEEDS_TOKEN = "Send the server's token in the header `Authorization: Bearer TOKEN`."
+
+
+class TooManyError(errors.GraphrecError):
+    def __init__(self, what: str, seconds: int) -> None:
+        super().__init__(f"There have been too many {what}. Try again in {seconds:,} s.")
+        self.seconds = seconds
 
 
 class PrivateError(errors.GraphrecError):
@@ -55,6 +63,7 @@ _STATUSES: dict[int, tuple[Kind, str]] = {
     409: ("refused", "The graph is empty or in mid-load, or the data is someone else's."),
     413: ("too_large", "The body is over its limit."),
     422: ("invalid", "A value is not allowed, or a title fits several movies."),
+    429: ("too_many", "The public has sent too many writes, uploads or new visitors."),
     500: ("internal", "A fault in graphrec."),
     503: ("unavailable", "Neo4j is down, or a missing part is being built. Try again."),
     504: ("outcome_unknown", "A write may or may not be stored. Send it again."),
@@ -109,6 +118,10 @@ def handle_errors(app: FastAPI) -> None:
         if isinstance(error, errors.ServerError):
             # Where the database is, and who logs in to it, is for the log alone.
             return problem(503, "Neo4j is not answering. Start it again, and this server will reconnect.")
+        if isinstance(error, TooManyError):
+            response = problem(429, str(error))
+            response.headers["Retry-After"] = str(error.seconds)
+            return response
         status = next(status for kind, status in _STATUS_OF_ERROR.items() if isinstance(error, kind))
         return problem(status, str(error), _FINER_KINDS.get(type(error)))
 

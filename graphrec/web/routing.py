@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, get_origin, get_type_hints
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
@@ -14,7 +14,8 @@ from graphrec.store.people.visitors import stored_secret_hash
 from graphrec.visitors import hash_of_secret, id_of_secret, is_visitor
 from graphrec.web.backend import backend_of
 from graphrec.web.parameters import Parameters
-from graphrec.web.problems import PrivateError
+from graphrec.web.problems import NEEDS_TOKEN, PrivateError
+from graphrec.web.public import FROM_THE_PUBLIC
 
 SECRET_HEADER = "Visitor-Secret"
 _DOCUMENTED_SECRET = {
@@ -55,7 +56,9 @@ class CheckedRoute(APIRoute):
         async def checked(request: Request) -> Response:
             request.state.query = self._query(request)
             if user := request.path_params.get("userId") or request.query_params.get("userId"):
-                await _require_access(request, checked_user(user))
+                await require_access(request, checked_user(user))
+            if FROM_THE_PUBLIC in request.scope and request.method != "GET":
+                await request.app.state.rates.count_write(request)
             return await handle(request)
 
         return checked
@@ -85,8 +88,11 @@ def _documented(model: type[Parameters]) -> list[dict[str, Any]]:
     ]
 
 
-async def _require_access(request: Request, user: str) -> None:
+async def require_access(request: Request, user: str) -> None:
+    """An endpoint calls this itself only for a user who is named in its body."""
     if not is_visitor(user):
+        if FROM_THE_PUBLIC in request.scope:
+            raise HTTPException(401, NEEDS_TOKEN)
         return
     secret = request.headers.get(SECRET_HEADER)
     if secret is None:

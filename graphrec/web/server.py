@@ -2,41 +2,131 @@
 
 import gc
 import logging
+import os
+import signal
 import socket
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from multiprocessing import parent_process
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
 from graphrec.errors import ServerError
 from graphrec.graph import Graph
+from graphrec.rebuilding import Rebuilder, arguments_for
+from graphrec.serving import open_for_serving
 from graphrec.web.access import Access
-from graphrec.web.app import create_app
+from graphrec.web.app import assemble, create_app, get_ready
+from graphrec.web.metrics import SHARED_FOLDER
 
 log = logging.getLogger("graphrec")
 
 
-def serve(graph: Graph, access: Access, port: int) -> None:
-    # Bound first, so that a port in use is reported before minutes of building.
+def serve(graph: Graph, access: Access, port: int, *, workers: int = 1, rebuild: bool = True) -> None:
     with bind(access.host, port) as bound:
-        server = make_server(graph, access)
-        # The collector need never again walk the libraries and the title index, which pauses requests.
-        gc.freeze()
         bound.listen()
         log.info("Serving on %s (the API is described at /openapi.json). Ctrl+C stops it.", url_of(bound))
-        server.run([bound])
+        if workers == 1:
+            _serve_here(graph, access, bound, rebuild)
+        else:
+            _supervise(graph, access, bound, workers, rebuild)
 
 
 def make_server(graph: Graph, access: Access) -> uvicorn.Server:
-    config = uvicorn.Config(
-        create_app(graph, access),
+    """A server that has nothing left to build, and rebuilds nothing."""
+    return uvicorn.Server(_config(create_app(graph, access), access))
+
+
+def _serve_here(graph: Graph, access: Access, bound: socket.socket, rebuild: bool) -> None:
+    app = assemble(graph, access, rebuild=rebuild)
+    server = uvicorn.Server(_config(app, access))
+    outcome = _get_ready_meanwhile(app, lambda: setattr(server, "should_exit", True))
+    server.run([bound])
+    if outcome.done():
+        outcome.result()
+
+
+def _get_ready_meanwhile(app: FastAPI, give_up: Callable[[], None]) -> Future[None]:
+    outcome = Future[None]()
+
+    def work() -> None:
+        try:
+            get_ready(app, wait=False)
+        except Exception as error:
+            outcome.set_exception(error)
+            give_up()
+        # The collector need never again walk the libraries and the title index, which pauses requests.
+        gc.freeze()
+
+    logging.getLogger("uvicorn.error").addFilter(_without_values)
+    threading.Thread(target=work, daemon=True).start()
+    return outcome
+
+
+def _supervise(graph: Graph, access: Access, bound: socket.socket, workers: int, rebuild: bool) -> None:
+    """The workers answer requests. This process restarts any that dies, and does the rebuilding for all."""
+    open_for_serving(graph.session)
+    rebuilder = Rebuilder(graph.session, refreshes=rebuild)
+    factory = partial(_worker_app, arguments_for(graph.session.connection), access)
+    # A worker that is compiling, or reading edges, can be silent for longer than the usual 5 s.
+    config = _config(factory, access, factory=True, workers=workers, timeout_worker_healthcheck=60)
+    with TemporaryDirectory(prefix="graphrec-metrics-") as os.environ[SHARED_FOLDER]:
+        rebuilder.start()
+        try:
+            Multiprocess(config, [bound]).run()
+        finally:
+            rebuilder.stop()
+            del os.environ[SHARED_FOLDER]
+
+
+def _worker_app(connection: dict[str, Any], access: Access) -> FastAPI:
+    def stop() -> None:
+        signal.raise_signal(signal.SIGTERM)
+
+    def stop_with_the_supervisor() -> None:
+        # Otherwise the workers of a killed server would keep its port.
+        if supervisor := parent_process():
+            supervisor.join()
+            stop()
+
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    graph = Graph(**connection)
+    graph.session.connection.may_start_server = False
+    app = assemble(graph, access, rebuild=False)
+    _get_ready_meanwhile(app, stop).add_done_callback(lambda failed: log.info("%s", failed.exception()))
+    threading.Thread(target=stop_with_the_supervisor, daemon=True).start()
+    return app
+
+
+def _config(app: Any, access: Access, **more: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
         log_level="warning",
         access_log=False,
         server_header=False,
-        proxy_headers=False,
+        # Only the public's rate limits need a client's own address. See FORWARDED_ALLOW_IPS in the manual.
+        proxy_headers=access.public,
         ws="none",
         timeout_graceful_shutdown=5,
+        **more,
     )
-    config.load()
-    return uvicorn.Server(config)
+
+
+def _without_values(record: logging.LogRecord) -> bool:
+    """Log where a request failed and with what kind of error, but not its text, which may name a user."""
+    if record.exc_info and (error := record.exc_info[1]):
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        record.msg, record.args = f"{record.getMessage().strip()}\n{frames}{type(error).__name__}", ()
+        record.exc_info = None
+    return True
 
 
 def bind(host: str, port: int) -> socket.socket:

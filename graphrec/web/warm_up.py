@@ -8,6 +8,7 @@ from starlette.types import ASGIApp
 
 from graphrec.recommend.methods import method_names
 from graphrec.web.access import Access
+from graphrec.web.metrics import UNCOUNTED_CLIENT
 
 
 def warm_up(app: ASGIApp, access: Access) -> None:
@@ -16,7 +17,7 @@ def warm_up(app: ASGIApp, access: Access) -> None:
 
 async def _visit(app: ASGIApp, access: Access) -> None:
     async with httpx.AsyncClient(
-        transport=httpx.ASGITransport(app),
+        transport=httpx.ASGITransport(app, client=UNCOUNTED_CLIENT),
         base_url="http://localhost/api",
         headers={"Authorization": f"Bearer {access.token}"},
     ) as client:

@@ -160,7 +160,7 @@ def test_any_other_address_needs_a_token(monkeypatch, options):
 
 def test_the_default_is_loopback(monkeypatch):
     served = []
-    monkeypatch.setattr(server, "serve", lambda graph, access, port: served.append((access.host, port)))
+    monkeypatch.setattr(server, "serve", lambda graph, access, port, **_: served.append((access.host, port)))
     run("serve")
     assert served == [("127.0.0.1", 8000)]
 

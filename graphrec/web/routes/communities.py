@@ -18,6 +18,7 @@ from graphrec.web.parameters import (
     Rows,
     UserId,
 )
+from graphrec.web.public import FROM_THE_PUBLIC
 from graphrec.web.routing import QUERY, CheckedRoute
 
 router = APIRouter(tags=["communities"], route_class=CheckedRoute)
@@ -32,7 +33,8 @@ async def communities(request: Request, query: Rows = QUERY) -> Response:
 @router.get("/communities/{number}", response_model=shapes.CommunityCard)
 async def card(request: Request, number: Annotated[int, Path(ge=1, le=10**9, examples=[1])]) -> Response:
     """The movies and genres that set a community apart, and who is in it."""
-    return await answer(request, lambda graph: _card(graph, number))
+    found = await backend_of(request).read(lambda graph: _card(graph, number))
+    return as_json(found | {"central": []} if FROM_THE_PUBLIC in request.scope else found)
 
 
 @router.get("/map", response_model=shapes.CommunityMap)
