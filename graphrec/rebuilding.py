@@ -26,7 +26,7 @@ from graphrec.store.state import Part, State, count_contents, grouping_part
 
 log = logging.getLogger("graphrec")
 CHECK_SECONDS = 1.0
-SHORTEST_REST_SECONDS = 10.0
+SHORTEST_REST_SECONDS = 30.0
 LONGEST_STALE_SECONDS = 24 * 3600
 RETRY_SECONDS = 600
 """How long a part that could not be built is left alone, unless the data changes much."""
@@ -70,7 +70,7 @@ def schedules(state: State) -> list[Schedule]:
     grouping = state.default_grouping or ""
     audience = ("similarity", "profiles", grouping_part(grouping), "sna", network_part(grouping))
     return [
-        Schedule(("trends",), share=0, rest=10),
+        Schedule(("trending",), share=0, rest=10),
         Schedule(_LIST_PARTS, share=0.02, rest=5),
         Schedule(audience, share=0.1, rest=20),
     ]
