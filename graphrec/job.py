@@ -37,7 +37,7 @@ BUILDERS = {
 """For each kind of part, the module with its `build(job, **parameters)`. A kind follows those that it is
 made from. Any other kind is built last, by the recommendation method of that name."""
 
-DEFAULT_METHOD_PARTS = ("popularity", "items", "audiences")
+DEFAULT_METHOD_PARTS = ("popularity", "items", "trending", "audiences")
 
 
 class Job:

@@ -15,6 +15,8 @@ from click.testing import CliRunner
 from graphrec import Graph
 from graphrec.cli import main
 from graphrec.server import launch
+from graphrec.session import STATE_SECONDS
+from graphrec.store import builds
 from tests.town import write_town, write_village
 
 NO_REPLANNING = "dbms.cypher.min_replan_interval=1h"
@@ -39,6 +41,12 @@ def own_surroundings(tmp_path_factory):
         settings = launch.server_settings
         patch.setattr(launch, "server_settings", lambda *given: [*settings(*given), NO_REPLANNING])
         yield
+
+
+@pytest.fixture
+def no_grace(monkeypatch):
+    """For a test that never reads during a job: a replaced build stays only until a session notices."""
+    monkeypatch.setattr(builds, "GRACE_SECONDS", STATE_SECONDS)
 
 
 class ServedGraph(Graph):

@@ -36,6 +36,7 @@ def run_shell_lines(text):
                 Path(target).write_text(result.stdout, encoding="utf-8")
 
 
+@pytest.mark.usefixtures("no_grace")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)], ids=lambda page: page.name)
 def test_a_pages_examples_run(page, request, real_data, tmp_path, monkeypatch):
     real_data("ml-100k")

@@ -18,7 +18,28 @@ WAIT_SECONDS = 15
 
 @contextmanager
 def dask_scheduler(address: str) -> Iterator[None]:
-    """Within this block, block-parallel work runs on the cluster. Its workers need the same graphrec."""
+    """Within this block, the work that builds do in parallel runs on a Dask cluster.
+
+    Parameters
+    ----------
+    address : str
+        The scheduler's address. Its workers need the same graphrec.
+
+    Raises
+    ------
+    ServerError
+        If the scheduler cannot be reached, or has no workers.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from distributed import LocalCluster
+    >>> from graphrec import k_clique_communities
+    >>> with LocalCluster(n_workers=1, dashboard_address=None) as cluster:
+    ...     with dask_scheduler(cluster.scheduler_address):
+    ...         len(k_clique_communities(nx.karate_club_graph(), 4))
+    3
+    """
     try:
         from distributed import Client
     except ImportError:

@@ -7,7 +7,7 @@ from graphrec.store.state import RESETTING, State, begin_load, read_state
 
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
 _MARKED_PROPERTIES = {
-    "Movie": ("graphrecPrior", "graphrecSameAs", "graphrecStanding"),
+    "Movie": ("graphrecPrior", "graphrecSameAs", "graphrecStanding", "graphrecTrend", "graphrecTrending"),
     "User": ("graphrecUnrated", "graphrecUnmarked", "graphrecCentrality"),
 }
 _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
