@@ -3,7 +3,9 @@
 MATCH (movie:Movie {movieId: $movieId})
 CALL (movie) {
   MATCH (user:User)-[rated:RATED]->(movie)
-  WITH user, max([coalesce(toIntegerOrNull(rated.timestamp), 0), coalesce(rated.rating, 5.0)])[1] AS stars
+  // Viewing and bare likes count as ratings, but have no stars to average.
+  WITH user, max(CASE WHEN rated.implicit IS NULL
+                 THEN [coalesce(toIntegerOrNull(rated.timestamp), 0), coalesce(rated.rating, 5.0)] END)[1] AS stars
   RETURN count(*) AS ratings, round(avg(stars), 2) AS meanRating
 }
 CALL (movie) {

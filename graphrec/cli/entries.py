@@ -1,4 +1,4 @@
-"""`graphrec rate`, `predict` and `history`."""
+"""`graphrec rate`, `predict`, `history` and `hide`."""
 
 from __future__ import annotations
 
@@ -87,4 +87,22 @@ def _with_dates(entries: DataFrame) -> DataFrame:
     )
 
 
-COMMANDS = [rate, predict, history]
+@click.command()
+@click.argument("titles", metavar="TITLE...", nargs=-1, required=True)
+@click.option("--undo", is_flag=True, help="Let them be listed again.")
+@shows_result
+@pass_graph
+def hide(graph: Graph, titles: tuple[str, ...], undo: bool) -> DataFrame:
+    """Keep movies out of everyone's lists. Their ratings still teach.
+
+    \b
+    Example:
+      graphrec hide "Toy Story" id:50
+      graphrec hide "Toy Story" --undo
+    """
+    from graphrec.data import movies
+
+    return movies.hide(graph.session, titles, undo=undo)
+
+
+COMMANDS = [rate, predict, history, hide]

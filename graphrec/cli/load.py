@@ -10,6 +10,8 @@ from graphrec.cli.base import pass_graph, shows_result
 from graphrec.cli.options import parse_pairs
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from pandas import DataFrame
 
     from graphrec.graph import Graph
@@ -17,6 +19,20 @@ if TYPE_CHECKING:
 
 no_build = click.option("--no-build", is_flag=True, help="Skip building what the default method needs.")
 enrich_only = click.option("--enrich-only", is_flag=True, help="Add no films beyond those in the graph.")
+merge = click.option(
+    "--merge", is_flag=True, help="The ids mean the same as in the data set that the graph holds."
+)
+
+
+def column_option(names: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--column",
+        "columns",
+        metavar="NAME=HEADER",
+        multiple=True,
+        callback=parse_pairs,
+        help=f"The header of {names}. Repeatable.",
+    )
 
 
 @click.group()
@@ -50,15 +66,8 @@ def movielens(graph: Graph, path: str | None, variant: str | None, no_build: boo
 @click.option("--movies", metavar="FILE", help="A table of ids with titles, years, genres and IMDb ids.")
 @click.option("--users", metavar="FILE", help="A table of ids with ages, genders and occupations.")
 @click.option("--scale", metavar="LO:HI", help="The lowest and highest rating, if they are not 0.5-5 stars.")
-@click.option(
-    "--column",
-    "columns",
-    metavar="NAME=HEADER",
-    multiple=True,
-    callback=parse_pairs,
-    help="The header of user, item, rating or timestamp. Repeatable.",
-)
-@click.option("--merge", is_flag=True, help="The ids mean the same as in the data set that the graph holds.")
+@column_option("user, item, rating or timestamp")
+@merge
 @no_build
 @shows_result
 @pass_graph
@@ -73,6 +82,60 @@ def ratings(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFram
       graphrec load ratings scores.tsv.gz --scale 1:10 --column user=Customer
     """
     return graph.load_ratings(file, build=not no_build, **options)
+
+
+@load.command()
+@click.argument("file")
+@click.option("--movies", metavar="FILE", help="The catalogue, as for `load movies`.")
+@column_option("user, item, time, event, progress, percent, plays or rating")
+@click.option(
+    "--event",
+    "words",
+    metavar="WORD=EVENT",
+    multiple=True,
+    callback=parse_pairs,
+    help="What a word of the log means: play, finish, like, dislike, rate or ignore. Repeatable.",
+)
+@merge
+@no_build
+@shows_result
+@pass_graph
+def events(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFrame:
+    """Load a log of plays, finishes, likes, dislikes and ratings.
+
+    Its columns are user and item, and any of time, event, progress, plays and rating.
+    Lists stay up while a later log is added.
+
+    \b
+    Example:
+      graphrec load events log.csv --movies films.csv
+      graphrec load events today.csv --event trailer=ignore --event thumbs_up=like
+    """
+    from graphrec.data.events import load_events
+
+    return load_events(graph.session, file, build=not no_build, **options)
+
+
+@load.command()
+@click.argument("file")
+@column_option("item, title, plot or another detail")
+@merge
+@no_build
+@shows_result
+@pass_graph
+def movies(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFrame:
+    """Add and correct films. They need no ratings to be listed.
+
+    The columns are an id, and any of title, year, genres, plot, runtime, directors, writers, cast,
+    availableFrom, availableUntil and hidden.
+
+    \b
+    Example:
+      graphrec load movies films.csv
+    """
+    from graphrec.data.movies import load_movies
+
+    return load_movies(graph.session, file, build=not no_build, **options)
 
 
 @load.command()

@@ -9,6 +9,7 @@ from graphrec.frames import rows_of
 from graphrec.job import require_parts
 from graphrec.session import Session, empty_graph_error
 from graphrec.store.database import Row
+from graphrec.store.listing import withheld_movies
 from graphrec.store.reading.export import export_movies
 from graphrec.store.state import count_contents
 
@@ -39,9 +40,11 @@ def starters(session: Session, n: int = 24) -> list[Row]:
 
 
 def search_rows(session: Session, text: str, n: int = 10) -> list[Row]:
-    """What `search` finds, with genres."""
+    """What `search` finds, with genres, and without the movies that are hidden or outside their dates."""
     check_count(n)
-    return with_genres(session, ({"movieId": movie_id} for movie_id in session.titles().search(text, n)))
+    withheld = session.keep("withheld", session.catalogue_version, lambda: withheld_movies(session.database))
+    found = [id for id in session.titles().search(text, n + len(withheld)) if id not in withheld]
+    return with_genres(session, ({"movieId": movie_id} for movie_id in found[:n]))
 
 
 def with_genres(session: Session, rows: Iterable[Mapping[str, Any]]) -> list[Row]:

@@ -20,7 +20,10 @@ from graphrec_loader.titles.parsing import parse_title, plain_words
 
 log = logging.getLogger("graphrec")
 CATALOGUES = ("imdb", "tmdb")
+OWN_FILES = ("ratings", "events", "movies")
+"""The sources that are a user's own tables, and so share their ids."""
 _START_ANEW = "Use another graph with --home FOLDER, or empty this one with `graphrec db reset`."
+_MERGE = f"If the ids mean the same, add --merge. {_START_ANEW}"
 
 
 @dataclass
@@ -47,7 +50,9 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
 
 def refuse_adopted(adopted: bool) -> None:
     if adopted:
-        raise RefusedError("An adopted graph is someone else's, so graphrec loads no data set into it.")
+        raise RefusedError(
+            "An adopted graph is someone else's, so graphrec adds no movies, events or data sets to it."
+        )
 
 
 def refuse_other_sources(job: Job, dataset: Dataset) -> None:
@@ -68,28 +73,35 @@ def refuse_other_sources(job: Job, dataset: Dataset) -> None:
 
 def refuse_unmerged(job: Job, dataset: Dataset) -> None:
     """A ratings file continues earlier ones, unless its titles show that its ids mean other movies."""
+    refuse_other_ids(job, dataset.name)
+    if job.state.sources:
+        _refuse_titles_as_ids(job.session.movies(), dataset)
+        refuse_other_titles(job, dataset.movies)
+
+
+def refuse_other_ids(job: Job, source: str) -> None:
     sources = job.state.sources
-    others = [name for name in sources if name != dataset.name]
-    if dataset.name in sources:
+    others = [name for name in sources if name not in OWN_FILES]
+    if source in sources:
         others = [name for name in others if name not in CATALOGUES]
-    advice = f"If the ids mean the same, add --merge. {_START_ANEW}"
     if others:
         raise RefusedError(
             f"This graph holds {', '.join(others)}, whose ids may mean other people and movies than this "
-            f"file's. {advice}"
+            f"file's. {_MERGE}"
         )
-    if sources:
-        _refuse_titles_as_ids(job.session.movies(), dataset)
-    titles = dataset.movies[["movieId", "title"]].dropna()
-    if sources and len(titles):
-        both = titles.join(job.session.movies()["title"].rename("titleStored"), "movieId").dropna()
-        clashes = both[both["title"].map(plain_words) != both["titleStored"].map(plain_words)]
-        if 2 * len(clashes) > len(both):
-            movie_id, given, stored = clashes.iloc[0]
-            raise RefusedError(
-                f'This looks like another data set: movie {movie_id} is "{stored}" in the graph, and '
-                f'"{given}" here. {advice}'
-            )
+
+
+def refuse_other_titles(job: Job, movies: pd.DataFrame, fewest: int = 1) -> None:
+    """Refuse a table in which most of the known ids, if there are `fewest` or more, have other titles."""
+    titles = movies[["movieId", "title"]].dropna()
+    both = titles.join(job.session.movies()["title"].rename("titleStored"), "movieId").dropna()
+    clashes = both[both["title"].map(plain_words) != both["titleStored"].map(plain_words)]
+    if len(both) >= fewest and 2 * len(clashes) > len(both):
+        movie_id, given, stored = clashes.iloc[0]
+        raise RefusedError(
+            f'This looks like another data set: movie {movie_id} is "{stored}" in the graph, and '
+            f'"{given}" here. {_MERGE}'
+        )
 
 
 def _refuse_titles_as_ids(stored: pd.DataFrame, dataset: Dataset) -> None:

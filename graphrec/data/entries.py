@@ -6,7 +6,7 @@ import pandas as pd
 
 from graphrec.checks import Id, check_choice, checked_stars, checked_user
 from graphrec.data.titles import find_movie_to_change, titled, with_copies
-from graphrec.errors import NotFoundError
+from graphrec.errors import InputError, NotFoundError
 from graphrec.frames import frame
 from graphrec.session import Session, empty_graph_error
 from graphrec.store.backups.reading import read_metadata
@@ -15,13 +15,16 @@ from graphrec.store.database import Row
 from graphrec.store.ownership import claim, refuse_foreign
 from graphrec.store.people.entries import Entry, Kind, put_entries, remove_entries
 from graphrec.store.people.erasure import erase_user
+from graphrec_loader.tables.times import latest_possible_time
 
 MARKS: dict[str, Kind] = {"watched": "WATCHED", "wants": "WANTS", "dismissed": "DISMISSED"}
 
 
-def rate(session: Session, user: Id, title: Id, stars: float) -> pd.DataFrame:
-    """Store a rating, creating the user if need be. Returns the movie that the title meant."""
-    return _put(session, user, title, "RATED", checked_stars(stars)).assign(rating=float(stars))
+def rate(session: Session, user: Id, title: Id, stars: float, timestamp: int | None = None) -> pd.DataFrame:
+    """Store a rating, by default dated now, creating the user if need be. Returns the title's movie."""
+    if timestamp is not None and not 0 < timestamp <= latest_possible_time():
+        raise InputError(f"A rating's time is in seconds since 1970, and not in the future: {timestamp}.")
+    return _put(session, user, title, "RATED", checked_stars(stars), timestamp).assign(rating=float(stars))
 
 
 def unrate(session: Session, user: Id, title: Id) -> pd.DataFrame:
@@ -73,10 +76,14 @@ def keep_erasures(session: Session) -> None:
         session.connection.home.keep_erasures(origin_of(metadata), erasures)
 
 
-def _put(session: Session, user: Id, title: Id, kind: Kind, stars: float | None) -> pd.DataFrame:
+def _put(
+    session: Session, user: Id, title: Id, kind: Kind, stars: float | None, timestamp: int | None = None
+) -> pd.DataFrame:
     user_id, movie_id = checked_user(user), find_movie_to_change(session, title)
     database, adopted = session.database, _is_adopted(session)
-    put_entries(database, user_id, kind, [Entry(movie_id, int(time.time()), stars)], adopted=adopted)
+    put_entries(
+        database, user_id, kind, [Entry(movie_id, timestamp or int(time.time()), stars)], adopted=adopted
+    )
     if copies := with_copies(session, movie_id)[1:]:
         remove_entries(database, user_id, kind, copies, adopted=adopted)
     session.user_changed(user_id)
@@ -87,7 +94,12 @@ def _remove(session: Session, user: Id, title: Id, kind: Kind) -> pd.DataFrame:
     user_id, movie_id = checked_user(user), find_movie_to_change(session, title)
     session.require_user(user_id)
     copies = with_copies(session, movie_id)
-    if not remove_entries(session.database, user_id, kind, copies, adopted=_is_adopted(session)):
+    database, adopted = session.database, _is_adopted(session)
+    removed = remove_entries(database, user_id, kind, copies, adopted=adopted)
+    if kind == "WATCHED" and not adopted:
+        # A history shows viewing as "watched" too.
+        removed += remove_entries(database, user_id, "RATED", copies, adopted=False, only_inferred=True)
+    if not removed:
         raise NotFoundError(f'User "{user_id}" has no "{kind.lower()}" entry for "{title}".')
     session.user_changed(user_id)
     return _about(session, user_id, [movie_id])

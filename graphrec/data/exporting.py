@@ -81,7 +81,7 @@ def _table_parts(
 def _movie_table(session: Session) -> pd.DataFrame:
     movies = export_movies(session.database).sort_values("movieId")
     lists = {name: movies[name].map("|".join).astype("str") for name in ("otherTitles", "genres")}
-    return movies.assign(**lists).drop(columns=["popularity", "sameAs", "standing"])
+    return movies.assign(**lists).drop(columns=["popularity", "sameAs", "standing", "availableFrom"])
 
 
 def _history_table(session: Session, user_id: str) -> pd.DataFrame:

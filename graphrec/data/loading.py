@@ -28,7 +28,7 @@ def load_movielens(
     from graphrec_loader.formats.movielens_download import fetch_movielens
 
     dataset = read_movielens(fetch_movielens(variant or "100k") if path is None else path, variant)
-    _require_own_graph(session)
+    require_own_graph(session)
     with loaded(session, dataset, refuse_other_sources) as (job, counts):
         del dataset
         return finish_loading(job, counts, build)
@@ -48,7 +48,7 @@ def load_ratings(
     """Load a table of user, item and, if present, rating and time. A later one adds to the graph."""
     from graphrec_loader.formats.ratings import read_ratings
 
-    _require_own_graph(session)
+    require_own_graph(session)
     earlier = read_scale(session.database)
     dataset = read_ratings(
         ratings, movies=movies, users=users, scale=scale, columns=columns, earlier_scale=earlier
@@ -102,7 +102,7 @@ def load_tmdb(
 
 
 def _movies_to_enrich(session: Session, add_movies: bool) -> pd.DataFrame:
-    _require_own_graph(session)
+    require_own_graph(session)
     known = session.movies().reset_index(drop=True)
     if known.empty and not add_movies:
         raise InputError("The graph has no movies to enrich. Load ratings first, or leave out --enrich-only.")
@@ -116,7 +116,7 @@ def _load_catalogue(session: Session, catalogue: "Catalogue", add_movies: bool, 
         return finish_loading(job, load_catalogue(job, catalogue, add_movies=add_movies), build, "content")
 
 
-def _require_own_graph(session: Session) -> None:
+def require_own_graph(session: Session) -> None:
     """Asked first, so that a load with --adopt is refused before it marks the graph as adopted."""
     state, database = session.refresh(), session.database
     refuse_adopted(state.adopted or (session.adopt and is_foreign(database)))

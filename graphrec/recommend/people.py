@@ -33,6 +33,8 @@ class Person:
     age: int | None = None
     gender: str | None = None
     occupation: str | None = None
+    times: Mapping[str, int] = field(default_factory=dict)
+    """Unix seconds by movieId, for those of `ratings` that were given with a time."""
 
     @property
     def is_described(self) -> bool:
@@ -110,7 +112,9 @@ def history_of(session: Session, person: Person) -> History:
             raise unknown_user_error(person.user_id)
         history = found[person.user_id]
     # In milliseconds, as in the Cypher files, so that they are newer than any stored rating.
-    return history.with_ratings(person.ratings, int(time.time() * 1000)) if person.ratings else history
+    now = int(time.time() * 1000)
+    times = [person.times.get(movie_id, now) for movie_id in person.ratings]
+    return history.with_ratings(person.ratings, times) if person.ratings else history
 
 
 def _latest_ratings(history: History, catalogue: Catalogue) -> tuple[NDArray, ...]:

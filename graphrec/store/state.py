@@ -36,6 +36,7 @@ class State:
 
     `loading` names an unfinished first load, reset or restore, during which the graph gives no lists.
     `adding` names an unfinished later load, which stops nothing.
+    `listing_due` is the next time at which a movie becomes or stops being available.
     """
 
     identity: str | None = None
@@ -45,6 +46,7 @@ class State:
     sources: tuple[str, ...] = ()
     loading: str | None = None
     adding: str | None = None
+    listing_due: int | None = None
     default_grouping: str | None = None
     revisions: dict[str, int] = field(default_factory=dict)
     parts: dict[str, Part] = field(default_factory=dict)
@@ -130,6 +132,7 @@ def read_state(database: Database) -> State:
         sources=tuple(graph["sources"]),
         loading=graph.get("loading"),
         adding=graph.get("adding"),
+        listing_due=graph.get("listingDue"),
         default_grouping=graph.get("grouping"),
         revisions={"ratings": graph["ratingsRevision"], "catalogue": graph["catalogueRevision"]},
         parts={part.name: part for part in map(_part, filter(None, rows[0]["parts"]))},

@@ -16,7 +16,7 @@ from graphrec.web.backend import Backend
 from graphrec.web.guard import Guard
 from graphrec.web.problems import DOCUMENTED, handle_errors
 from graphrec.web.public import Rates
-from graphrec.web.routes import communities, health, lists, movies, users, visitors
+from graphrec.web.routes import catalogue, communities, events, health, lists, movies, users, visitors
 from graphrec.web.warm_up import warm_up
 
 STATIC = Path(__file__).parent / "static"
@@ -56,7 +56,7 @@ def assemble(graph: Graph, access: Access, *, rebuild: bool) -> FastAPI:
     app.add_middleware(Guard, access=access)
     app.add_middleware(metrics.Measured)
     handle_errors(app)
-    for module in (lists, movies, users, visitors, communities, health):
+    for module in (lists, movies, catalogue, events, users, visitors, communities, health):
         app.include_router(module.router, prefix="/api", responses=DOCUMENTED)
 
     @app.get("/", include_in_schema=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from graphrec_loader.dataset import Dataset
+from graphrec_loader.dataset import RATING_KINDS, Dataset
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.table import Table
 from graphrec_loader.tables.times import read_times
@@ -41,6 +41,10 @@ def rating_table(
         if "originalRating" in part:
             originals = part.numbers("originalRating")[rated].to_numpy()
             columns.setdefault("originalRating", []).append(pa.array(originals))
+        if "ratingKind" in part:
+            kinds = pd.Index(RATING_KINDS).get_indexer(part.text("ratingKind").fillna(RATING_KINDS[0]))
+            part.refuse(kinds < 0, "ratingKind", f"is none of {', '.join(RATING_KINDS)}.")
+            columns.setdefault("ratingKind", []).append(pa.array(kinds[rated.to_numpy()].astype(np.int8)))
         seconds = read_times(part, "timestamp")[rated].to_numpy()
         absurd += int((seconds < 0).sum())
         columns["timestamp"].append(pa.array(np.where(seconds > 0, seconds, 0).astype(np.uint32)))
@@ -61,6 +65,10 @@ def rating_table(
     joined["timestamp"] = pd.arrays.IntegerArray(
         joined["timestamp"].astype(np.int64), joined["timestamp"] == 0
     )
+    if (kinds := joined.pop("ratingKind", None)) is not None:
+        # As in the graph, a flag is true or absent.
+        for name, is_set in (("implicit", kinds > 0), ("inferred", kinds > 1)):
+            joined[name] = pd.arrays.BooleanArray(is_set, ~is_set)
     return pd.DataFrame(joined, copy=False)
 
 

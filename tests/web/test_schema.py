@@ -31,6 +31,8 @@ def test_every_operation_keeps_to_the_document(site):
 
     bodies = {
         "/api/recommendations": {"ratings": [{"movieId": "50"}], "details": True},
+        "/api/events": [{"userId": "77", "movieId": "50", "event": "play"}],
+        "/api/movies/{movieId}": {"title": "Made up"},
         "/api/visitors": {"secret": "0" * 32},
     }
     for operation in operations:
@@ -40,6 +42,8 @@ def test_every_operation_keeps_to_the_document(site):
             extra = {"body": bodies.get(operation.path, {"rating": 4}), "media_type": "application/json"}
         if operation.label == "DELETE /api/users/{userId}":
             ids = {"userId": "78"}
+        if operation.body and operation.path == "/api/movies/{movieId}":
+            ids = {"movieId": "89"}
         check(operation.Case(path_parameters=ids, **extra))
     assert {operation.label for operation in operations} - succeeded == {"POST /api/users/{userId}/imports"}
 

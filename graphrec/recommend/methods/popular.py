@@ -10,6 +10,7 @@ from graphrec.job import Job
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People
 from graphrec.session import Session
+from graphrec.store.listing import settled_at_switch, withheld_movies
 from graphrec.store.reading.content import public_votes
 
 if TYPE_CHECKING:
@@ -44,11 +45,11 @@ METHOD = Popular
 
 def build(job: Job) -> None:
     """Store how liked each movie is, and which copy stands for a film that is listed twice."""
-    from graphrec.algorithms.popularity import like_counts, listed_copies, standings
+    from graphrec.algorithms.popularity import like_counts, standings
 
-    likes, copies, prior = like_counts(job.ratings), listed_copies(job.ratings), _prior_with_votes(job)
+    likes, copies, prior = like_counts(job.ratings), _listed_copies(job), _prior_with_votes(job)
     is_listed = copies == np.arange(len(copies))
-    with job.build("popularity", inputs=("ratings", "catalogue")) as new:
+    with job.build("popularity", inputs=("ratings", "catalogue")) as new, settled_at_switch(new):
         new.properties(
             job.movies,
             popularity=likes.tolist(),
@@ -57,6 +58,18 @@ def build(job: Job) -> None:
             graphrecSameAs=np.where(is_listed, np.array(None), job.movies.ids[copies]).tolist(),
             graphrecStanding=standings(prior, likes).tolist(),
         )
+
+
+def _listed_copies(job: Job) -> np.ndarray:
+    """A film that left the catalogue and came back under a new id is listed under that one."""
+    from graphrec.algorithms.popularity import listed_copies
+
+    copies = listed_copies(job.ratings)
+    is_withheld = job.ratings.movies.index.isin(list(withheld_movies(job.database)))
+    for movie in np.flatnonzero(~is_withheld & is_withheld[copies]):
+        if is_withheld[copies[movie]]:
+            copies[copies == copies[movie]] = movie
+    return copies
 
 
 def _prior_with_votes(job: Job) -> np.ndarray:

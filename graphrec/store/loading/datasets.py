@@ -19,6 +19,9 @@ class Counts:
     def written(self) -> int:
         return self.added + self.changed
 
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.added + other.added, self.changed + other.changed, self.skipped + other.skipped)
+
 
 def property_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
     """A table's rows as property maps, without what is unknown or empty."""

@@ -11,7 +11,8 @@ import pyarrow.csv
 from graphrec.store.state import FORMAT_VERSION
 from graphrec_loader.dataset import Dataset
 
-_RATING_TYPES = {"rating": "double", "timestamp": "long", "originalRating": "double", "implicit": "boolean"}
+_RATING_TYPES = {"rating": "double", "timestamp": "long", "originalRating": "double"}
+_RATING_TYPES |= dict.fromkeys(("implicit", "inferred"), "boolean")
 
 
 def fits_importer(dataset: Dataset) -> bool:

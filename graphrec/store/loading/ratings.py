@@ -10,9 +10,11 @@ from tqdm import tqdm
 from graphrec.store.database import Database, Transaction
 from graphrec.store.edges import Nodes, batches, create_edges
 from graphrec.store.loading.datasets import Counts
+from graphrec.store.loading.strength import Rated, strength
 from graphrec.store.people.entries import LOCK_USER
 
-_PROPERTIES = ("rating", "timestamp", "originalRating", "implicit")
+_PROPERTIES = ("rating", "timestamp", "originalRating", "implicit", "inferred")
+_COMPARED = ("rating", "timestamp", "implicit", "inferred", "graphrecEntered")
 
 
 def write_ratings(database: Database, ratings: pd.DataFrame) -> Counts:
@@ -43,43 +45,43 @@ def _write_batch(transaction: Transaction, batch: pd.DataFrame) -> tuple[int, in
             if pair in stored:
                 is_new[position] = False
                 incoming = {name: column[position] for name, column in values.items()}
-                if _replaces(incoming, *stored[pair]):
+                if _replaces(incoming, dict(zip(_COMPARED, stored[pair], strict=True))):
                     changes.append([*pair, incoming])
     if is_new.any():
         new_values = {name: column[is_new] for name, column in values.items()}
         create_edges(transaction, "RATED", users, movies, rows[is_new], columns[is_new], new_values)
     if changes:
-        transaction.run(
-            """UNWIND $changes AS change
-            MATCH (:User {userId: change[0]})-[rated:RATED]->(:Movie {movieId: change[1]})
-            SET rated = change[2]""",
-            changes=changes,
-        ).consume()
+        replace_ratings(transaction, changes)
     return int(is_new.sum()), len(changes)
 
 
+def replace_ratings(transaction: Transaction, changes: list[list[Any]]) -> None:
+    """Each change is a user's id, a movie's id, and all the properties of their RATED edge."""
+    transaction.run(
+        """UNWIND $changes AS change
+        MATCH (:User {userId: change[0]})-[rated:RATED]->(:Movie {movieId: change[1]})
+        SET rated = change[2]""",
+        changes=changes,
+    ).consume()
+
+
 def _lock_and_read(transaction: Transaction, user_ids: list[str]) -> dict[tuple[str, str], list[Any]]:
-    """Each pair that is rated or was un-rated: the arguments that `_replaces` takes about it."""
+    """Each pair that is rated or was un-rated: its values of the `_COMPARED` properties."""
     records = transaction.run(
         f"""UNWIND $userIds AS userId MATCH (user:User {{userId: userId}}) {LOCK_USER}
         RETURN userId,
                [(user)-[rated:RATED]->(movie)
-                | [movie.movieId, rated.rating, rated.timestamp, rated.implicit, rated.graphrecEntered]]
-               + [movieId IN coalesce(user.graphrecUnrated, []) | [movieId, null, null, null, true]]""",
+                | [movie.movieId, rated.rating, rated.timestamp, rated.implicit, rated.inferred,
+                   rated.graphrecEntered]]
+               + [movieId IN coalesce(user.graphrecUnrated, []) | [movieId, null, null, null, null, true]]""",
         userIds=user_ids,
     )
     return {(user_id, movie_id): facts for user_id, known in records for movie_id, *facts in known}
 
 
-def _replaces(
-    incoming: dict[str, Any],
-    stars: float | None,
-    time: int | None,
-    implicit: bool | None,
-    entered: bool | None,
-) -> bool:
-    """What a person entered beats any file, stars beat a bare like, and a later time an earlier or none."""
-    if entered:
+def _replaces(incoming: Rated, stored: Rated) -> bool:
+    """What a person entered beats any file. Otherwise the stronger evidence wins, or else the new one."""
+    if stored["graphrecEntered"]:
         return False
-    new, old = (not incoming.get("implicit"), incoming["timestamp"] or 0), (not implicit, time or 0)
-    return new > old or (new == old and incoming["rating"] != stars)
+    new, old = strength(incoming), strength(stored)
+    return new > old or (new == old and incoming["rating"] != stored["rating"])

@@ -46,7 +46,13 @@ def write_entries(
 
 
 def remove_entries(
-    database: Database, user_id: str, kind: Kind, movie_ids: Sequence[str], *, adopted: bool
+    database: Database,
+    user_id: str,
+    kind: Kind,
+    movie_ids: Sequence[str],
+    *,
+    adopted: bool,
+    only_inferred: bool = False,
 ) -> int:
     """Returns how many edges there were. They are remembered, so that a reload leaves them out."""
     memory, prefix = ("graphrecUnrated", "") if kind == "RATED" else ("graphrecUnmarked", f"{kind} ")
@@ -56,6 +62,7 @@ def remove_entries(
         result = transaction.run(
             f"""MATCH (user:User {{userId: $userId}}) {LOCK_USER}
             WITH user MATCH (user)-[edge:{kind}]->(movie:Movie) WHERE movie.movieId IN $movieIds
+              AND (NOT $onlyInferred OR edge.inferred)
             DELETE edge
             WITH user, collect($prefix + movie.movieId) AS removed
             WHERE NOT $adopted OR user.graphrecEntered
@@ -63,6 +70,7 @@ def remove_entries(
             userId=user_id,
             movieIds=list(movie_ids),
             prefix=prefix,
+            onlyInferred=only_inferred,
             adopted=adopted,
         )
         return result.consume().counters.relationships_deleted
@@ -70,14 +78,19 @@ def remove_entries(
     return database.transaction(remove)
 
 
+def lock_for_entries(transaction: Transaction, step: int = 0) -> None:
+    """Queue behind every other writer that holds no job lock, and count `step` changes to the ratings."""
+    transaction.run(COUNT_CHANGE, step=step)
+    # Asked once the lock is held: a reset may have deleted the metadata while this waited for it.
+    if transaction.run("MATCH (graph:Graphrec) RETURN graph.loading").value() in ([], [RESETTING]):
+        raise RefusedError("The graph is being reset, so nothing was stored.")
+
+
 def _begin(
     transaction: Transaction, user_id: str, kind: Kind, movie_ids: Sequence[str], adopted: bool
 ) -> None:
     # Only ratings are an input of the derived parts, but every writer takes the same lock.
-    transaction.run(COUNT_CHANGE, step=int(kind == "RATED"))
-    # Asked once the lock is held: a reset may have deleted the metadata while this waited for it.
-    if transaction.run("MATCH (graph:Graphrec) RETURN graph.loading").value() in ([], [RESETTING]):
-        raise RefusedError("The graph is being reset, so nothing was stored.")
+    lock_for_entries(transaction, step=int(kind == "RATED"))
     if adopted:
         foreign = transaction.run(
             f"""MATCH (:User {{userId: $userId}})-[edge:{kind}]->(movie:Movie)

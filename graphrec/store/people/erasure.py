@@ -85,6 +85,11 @@ def erasure_times(erasures: Sequence[Erasure], user_ids: Iterable[str]) -> dict[
     return times
 
 
+def erased_among(transaction: Transaction, user_ids: Iterable[str]) -> dict[str, int]:
+    """`erasure_times` by the graph's own marks, for a writer who holds the lock that erasing takes."""
+    return erasure_times(transaction.run(_READ).value()[0], user_ids)
+
+
 def apply_erasures(database: Database, erasures: Sequence[Erasure]) -> int:
     """Carry out and record erasures from elsewhere. Returns how many users they took something from.
 

@@ -36,11 +36,11 @@ class History:
     as_matrices: Any = None
     """For the scorer to keep its own form of this history."""
 
-    def with_ratings(self, stars: Mapping[str, float], at: int) -> Self:
+    def with_ratings(self, stars: Mapping[str, float], times: Sequence[int]) -> Self:
         return type(self)(
             [*self.rated, *stars],
             np.append(self.stars, np.array(list(stars.values()), np.float32)),
-            np.append(self.times, [at] * len(stars)),
+            np.append(self.times, times),
             np.append(self.kinds, np.zeros(len(stars), np.int8)),
             self.marked,
             self.wanted,

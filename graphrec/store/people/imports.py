@@ -31,7 +31,10 @@ def import_history(
 
 
 def _lock_and_read(transaction: Transaction, user_id: str, adopted: bool) -> dict[tuple[str, str], list[Any]]:
-    """By kind and movie: the stars, the time, and whether no import may change it."""
+    """By kind and movie: the stars, the time, and whether no import may change it.
+
+    A rating that holds nobody's stars is left out, so that imported stars replace it whatever their date.
+    """
     records = transaction.run(
         f"""MATCH (user:User {{userId: $userId}}) {LOCK_USER}
         WITH user UNWIND
@@ -39,6 +42,7 @@ def _lock_and_read(transaction: Transaction, user_id: str, adopted: bool) -> dic
           + [mark IN coalesce(user.graphrecUnmarked, [])
              | [split(mark, ' ')[0], substring(mark, size(split(mark, ' ')[0]) + 1), null, null, true]]
           + [(user)-[edge:RATED|WATCHED|WANTS|DISMISSED]->(movie:Movie)
+             WHERE edge.implicit IS NULL OR $adopted
              | [type(edge), movie.movieId, edge.rating, edge.timestamp,
                 $adopted AND edge.graphrecEntered IS NULL]]
           AS row

@@ -88,6 +88,7 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
           movie.movieId, toStringOrNull(movie.title), toIntegerOrNull(movie.year),
           coalesce(movie.otherTitles, []), toStringOrNull(movie.imdbId), toStringOrNull(movie.tmdbId),
           movie.graphrecPrior, movie.graphrecSameAs, movie.graphrecStanding,
+          toIntegerOrNull(movie.availableFrom),
           CASE WHEN $genres THEN [(movie)-[:IN_GENRE]->(genre:Genre) | genre.name] ELSE [] END])""",
         genres=genres,
     )
@@ -96,7 +97,8 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
     return typed_table(
         rows,
         **{"movieId": "str", "title": "str", "year": "Int64", "otherTitles": "object", "imdbId": "str"},
-        **{"tmdbId": "str", "popularity": "float64", "sameAs": "str", "standing": "str", "genres": "object"},
+        **{"tmdbId": "str", "popularity": "float64", "sameAs": "str", "standing": "str"},
+        **{"availableFrom": "float64", "genres": "object"},
     )
 
 

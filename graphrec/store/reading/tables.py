@@ -7,8 +7,9 @@ import pandas as pd
 from tqdm import tqdm
 
 from graphrec.store.database import Database
-from graphrec.store.reading.export import typed_table
+from graphrec.store.reading.export import RATING_KIND, typed_table
 from graphrec.store.state import Part
+from graphrec_loader.dataset import RATING_KINDS
 
 RATING_TYPES = {
     "userId": "str",
@@ -21,30 +22,38 @@ _ROWS_AT_ONCE = 500_000
 
 
 def rating_parts(database: Database) -> Iterator[pd.DataFrame]:
-    """Every rating, by user and movie, in one or more parts of bounded size."""
+    """Every rating, by user and movie, in one or more parts of bounded size.
+
+    Where some are not stars that a person gave, the column `ratingKind` says what each is.
+    """
+    has_kinds = database.value("RETURN EXISTS { ()-[:RATED {implicit: true}]->() }")
+    types = RATING_TYPES | ({"ratingKind": "str"} if has_kinds else {})
     records = database.stream(
-        """MATCH (user:User) WITH user ORDER BY user.userId
-        CALL (user) {
+        f"""MATCH (user:User) WITH user ORDER BY user.userId
+        CALL (user) {{
           MATCH (user)-[rated:RATED]->(movie:Movie)
           WITH rated, movie.movieId AS movieId ORDER BY movieId, rated.rating
           RETURN collect(movieId) AS movieIds, collect(rated) AS edges
-        }
+        }}
         RETURN user.userId, movieIds, [rated IN edges | coalesce(rated.rating, 5.0)],
                [rated IN edges | toIntegerOrNull(rated.timestamp)],
-               [rated IN edges | toFloatOrNull(rated.originalRating)]"""
+               [rated IN edges | toFloatOrNull(rated.originalRating)],
+               [rated IN edges WHERE $hasKinds | $kinds[{RATING_KIND}]]""",
+        hasKinds=has_kinds,
+        kinds=list(RATING_KINDS),
     )
-    columns: list[list[Any]] = [[] for _ in RATING_TYPES]
+    columns: list[list[Any]] = [[] for _ in types]
     for user_id, *ratings in tqdm(records, "Reading", unit=" users", delay=2, disable=None):
-        for column, more in zip(columns, [[user_id] * len(ratings[0]), *ratings], strict=True):
+        for column, more in zip(columns, [[user_id] * len(ratings[0]), *ratings], strict=False):
             column += more
         if len(columns[0]) >= _ROWS_AT_ONCE:
-            yield _rating_table(columns)
-            columns = [[] for _ in RATING_TYPES]
-    yield _rating_table(columns)
+            yield _rating_table(types, columns)
+            columns = [[] for _ in types]
+    yield _rating_table(types, columns)
 
 
-def _rating_table(columns: list[list[Any]]) -> pd.DataFrame:
-    typed = zip(RATING_TYPES.items(), columns, strict=True)
+def _rating_table(types: dict[str, str], columns: list[list[Any]]) -> pd.DataFrame:
+    typed = zip(types.items(), columns, strict=True)
     return pd.DataFrame({name: pd.Series(column, dtype=kind) for (name, kind), column in typed})
 
 

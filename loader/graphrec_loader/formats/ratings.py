@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -20,6 +20,7 @@ from graphrec_loader.tables.layout import (
     Layout,
     find_layout,
     first_lines,
+    header_key,
     require_layout,
     separators_in,
     split_line,
@@ -29,9 +30,17 @@ from graphrec_loader.tables.table import Table
 
 Source: TypeAlias = FilePath | pd.DataFrame
 
+VIEWING = {
+    "event": ["event", "eventType", "eventName", "action", "feedbackType", "interactionType"],
+    "percent": ["percent", "percentWatched", "watchedPercent", "progressPercent", "progressPct", "watchPct"],
+    "progress": ["progress", "completion", "fractionWatched", "watchedFraction", "watchRatio"],
+    "plays": ["plays", "playCount", "views", "viewCount", "watchCount", "timesWatched"],
+}
+"""The headers that make a table a log of events."""
 _ADVICE = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
 _IF_LIKES = "If every row is a like, give --column rating= with no header."
 _DISLIKE = r"dislike[ds]?|hated?|(thumbs?[ _-]?)?down(vote)?|negative|false|no|👎"
+_RATINGS = replace(RATINGS, headers={**RATINGS.headers, "ratingKind": ["ratingKind"]})
 _RATING_COLUMNS = {"userId", "movieId", "rating", "timestamp", "originalRating"}
 _FILM_DETAILS = ["movieId", "title", "year", "genres", "imdbId", "tmdbId"]
 
@@ -55,10 +64,11 @@ def read_ratings(
     chosen = chosen_headers(columns or {})
     details = {name for name, header in chosen.items() if header} - _RATING_COLUMNS
     _refuse_unusable_headers(details, movies is not None, users is not None)
-    wanted = with_headers(RATINGS, chosen, required=_RATING_COLUMNS | (details if movies is None else set()))
+    wanted = with_headers(_RATINGS, chosen, required=_RATING_COLUMNS | (details if movies is None else set()))
     notes: list[str] = []
     seen = _Seen(bounds)
-    ratings = rating_table(_parts(source, wanted, "ratings"), seen.values, notes)
+    ratings = rating_table(table_parts(source, wanted, "ratings"), seen.values, notes)
+    _refuse_viewing([chosen["rating"]] if "rating" in chosen else seen.unused if seen.likes else ())
     if seen.likes and "rating" not in chosen:
         _refuse_unnamed_ratings(source, wanted, seen.unused, joins_ratings=earlier_scale is not None)
     if seen.unused:
@@ -172,18 +182,29 @@ def _bounds(scale: tuple[float, float] | str) -> tuple[float, float]:
     return low, high
 
 
+def _refuse_viewing(headers: Iterable[str]) -> None:
+    """One play is no one-star rating, and a film that was dropped is no like."""
+    viewing = {header_key(header) for spellings in VIEWING.values() for header in spellings}
+    for header in headers:
+        if header_key(header) in viewing:
+            raise InputError(
+                f'The column "{header}" is about viewing, not stars. `graphrec load events` reads it.'
+            )
+
+
 def _refuse_unnamed_ratings(
     source: Source, wanted: Columns, unused: tuple[str, ...], *, joins_ratings: bool
 ) -> None:
     """Ratings or dislikes under an unknown header must not all become likes."""
     for header in unused:
-        part = next(_parts(source, with_headers(wanted, {"rating": header}), "ratings"))
+        part = next(table_parts(source, with_headers(wanted, {"rating": header}), "ratings"))
         values = part.maybe_numbers("rating").dropna()
         is_numeric = 2 * len(values) > len(part) and values.abs().max() <= 100
         if is_numeric and (values.nunique() > 1 or joins_ratings):
             raise InputError(
                 f'{part.source}: the column "{header}" may hold ratings. If so, give '
-                f'--column "rating={header}". {_IF_LIKES}'
+                f'--column "rating={header}". {_IF_LIKES} If it counts plays, use `graphrec load events` '
+                f'with --column "plays={header}".'
             )
         cells = part.raw("rating")
         if (dislikes := cells.str.fullmatch(_DISLIKE, case=False)).any():
@@ -201,11 +222,25 @@ def _refuse_unusable_headers(names: set[str], has_movies: bool, has_users: bool)
             raise InputError(f"--column {name} is about a table of {table}, so it goes with --{table}.")
 
 
+def with_chosen_headers(columns: Columns, choices: Mapping[str, str]) -> Columns:
+    """`columns`, with a user's NAME=HEADER choices among them."""
+    own = {header_key(name): name for name in columns.headers}
+    chosen = {own[header_key(name)]: header for name, header in choices.items() if header_key(name) in own}
+    chosen |= chosen_headers(
+        {name: header for name, header in choices.items() if header_key(name) not in own}
+    )
+    if unknown := chosen.keys() - columns.headers.keys():
+        raise InputError(
+            f'There is no column "{min(unknown)}" to map. Choose from {", ".join(columns.headers)}.'
+        )
+    return with_headers(columns, chosen, required=chosen)
+
+
 def _whole(source: Source, columns: Columns, role: str) -> Table:
-    return Table.joined(_parts(source, columns, role))
+    return Table.joined(table_parts(source, columns, role))
 
 
-def _parts(source: Source, columns: Columns, role: str) -> Iterator[Table]:
+def table_parts(source: Source, columns: Columns, role: str) -> Iterator[Table]:
     if isinstance(source, pd.DataFrame):
         return frame_parts(source, columns, f"The {role} frame", _ADVICE)
     file = single_file(source)

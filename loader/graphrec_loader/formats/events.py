@@ -1,0 +1,141 @@
+"""A service's log of plays, finishes, likes, dislikes and ratings."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from graphrec_loader.assemble import count, outside_stars
+from graphrec_loader.dataset import EVENT_KINDS, MOST_PLAYS, Event
+from graphrec_loader.errors import InputError
+from graphrec_loader.formats.ratings import VIEWING, Source, table_parts, with_chosen_headers
+from graphrec_loader.tables.headers import RATINGS
+from graphrec_loader.tables.layout import Columns, quote
+from graphrec_loader.tables.table import Table
+from graphrec_loader.tables.times import read_times
+
+IGNORE = "ignore"
+MOST_NAMED_ROWS = 10
+_COLUMNS = Columns(
+    {name: RATINGS.headers[name] for name in ("userId", "movieId")}
+    | {"timestamp": [*RATINGS.headers["timestamp"], "playedAt", "viewedAt", "startTime", "startedAt"]}
+    | VIEWING
+    | {"rating": ["rating", "stars"]},
+    required=("userId", "movieId"),
+)
+_WORDS = {kind: kind for kind in EVENT_KINDS} | {
+    word: kind
+    for kind, words in {
+        "play": "played start started view viewed watch watched seen",
+        "finish": "finished complete completed",
+        "like": "liked",
+        "dislike": "disliked",
+        "rate": "rated rating",
+    }.items()
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True)
+class Log:
+    """`events` has a column for each field of `Event`. `skipped` rows were bad or ignored, as `notes` say."""
+
+    events: pd.DataFrame
+    skipped: int
+    notes: list[str]
+
+    def batches(self, size: int) -> Iterator[list[Event]]:
+        """About `size` events at a time. A user's events come together, in the order of the file."""
+        users = pd.factorize(self.events["user_id"])[0]
+        order = np.argsort(users, kind="stable")
+        starts = np.unique(np.searchsorted(users[order], users[order[::size]]))
+        for rows in np.split(order, starts[1:]):
+            batch = self.events.iloc[rows]
+            columns = (batch[name].to_numpy(object, na_value=None).tolist() for name in Event._fields)
+            yield list(map(Event._make, zip(*columns, strict=True)))
+
+
+def read_events(
+    source: Source, *, columns: Mapping[str, str] | None = None, words: Mapping[str, str] | None = None
+) -> Log:
+    """Read a log. Bad rows are named and left out, unless they are the majority: then the file is misread.
+
+    `columns` maps "user", "item", "time", "event", "progress", "percent", "plays" and "rating" to unusual
+    headers. `words` maps the log's own words for events to graphrec's, or to "ignore".
+    """
+    kinds = _WORDS | {word.strip().lower(): kind for word, kind in (words or {}).items()}
+    if unknown := set(kinds.values()) - {*EVENT_KINDS, IGNORE}:
+        raise InputError(
+            f'There is no event "{min(unknown)}". Choose from {", ".join(EVENT_KINDS)}, {IGNORE}.'
+        )
+    tables, named, bad, rows = [], list[str](), 0, 0
+    for part in table_parts(source, with_chosen_headers(_COLUMNS, columns or {}), "events"):
+        events, faults = _checked(part, kinds)
+        named += [str(part.error(*fault)) for fault in faults[: MOST_NAMED_ROWS - len(named)].items()]
+        tables.append(events[(events["kind"] != IGNORE) & ~events.index.isin(faults.index)])
+        bad, rows = bad + len(faults), rows + len(part)
+    if 2 * bad > rows:
+        raise InputError("\n".join([*named, f"{bad:,} of {count(rows, 'row')} are bad. Nothing was loaded."]))
+    events = pd.concat(tables, ignore_index=True)
+    if events.empty:
+        raise InputError(f"{part.source} holds no events.")
+    notes = [f"Ignored these columns: {', '.join(part.unused)}."] if part.unused else []
+    if bad:
+        notes.append("\n  ".join([f"Left out {count(bad, 'bad row')}:", *named, *["…"] * (bad > len(named))]))
+    return Log(events, rows - len(events), notes)
+
+
+def _checked(part: Table, kinds: Mapping[str, str]) -> tuple[pd.DataFrame, pd.Series]:
+    """The rows as events, and by line the first fault of each bad one."""
+    numbers = {name: part.maybe_numbers(name) for name in ("progress", "percent", "plays", "rating")}
+    progress, percent, plays, stars = numbers.values()
+    word = part.raw("event").str.lower()
+    kind = word.map(kinds).astype("str").mask(word == "", "play")
+    # Many logs write 0 where there is no rating.
+    stars = stars.mask((stars == 0) & (kind != "rate"))
+    kind = kind.mask(stars.notna() & kind.notna() & (kind != IGNORE), "rate").mask(
+        (plays == 0) & stars.isna() & (kind == "play"), IGNORE
+    )
+    seconds = _times(part)
+    checks = [
+        *((part.raw(name) == "", name, "is blank.") for name in ("userId", "movieId")),
+        (kind.isna(), "event", f"is none of {', '.join(EVENT_KINDS)}. Map it with --event WORD=EVENT."),
+        *(
+            (values.isna() & ~part.is_missing(name), name, "is not a number.")
+            for name, values in numbers.items()
+        ),
+        ((progress < 0) | (progress > 1), "progress", "is not from 0 to 1. See --column percent=HEADER."),
+        ((percent < 0) | (percent > 100), "percent", "is not from 0 to 100."),
+        ((plays < 0) | (plays > MOST_PLAYS) | (plays % 1 > 0), "plays", "is not a count."),
+        ((kind == "rate") & outside_stars(stars), "rating", "is not from 0.5 to 5 stars."),
+        (seconds < 0, "timestamp", "is not a time between 1970 and now."),
+    ]
+    faults = pd.concat(
+        [
+            f"{name} " + part.raw(name)[is_bad].map(quote).astype("str") + f" {fault}"
+            for is_bad, name, fault in checks
+        ]
+    )
+    faults = faults[~faults.index.duplicated() & (kind[faults.index] != IGNORE).to_numpy()].sort_index()
+    named = part.where((part.raw("userId") != "") & (part.raw("movieId") != ""))
+    events = {
+        "user_id": named.ids("userId"),
+        "movie_id": named.ids("movieId"),
+        "kind": kind,
+        "timestamp": seconds.astype("Int64"),
+        "progress": progress.fillna(percent / 100),
+        "plays": plays.clip(0, MOST_PLAYS).round().astype("Int64"),
+        "rating": stars,
+    }
+    return pd.DataFrame(events, part.cells.index), faults
+
+
+def _times(part: Table) -> pd.Series:
+    """As `read_times`, which refuses a whole file for one cell that is no time. Here that cell gives -1."""
+    texts = part.raw("timestamp")[part.maybe_numbers("timestamp").isna() & ~part.is_missing("timestamp")]
+    for spelling in ("ISO8601", "mixed"):
+        dates = pd.to_datetime(texts, format=spelling, utc=True, errors="coerce")
+        texts = texts[dates.isna() | ~texts.str.contains(r"\d\W+\w+\W+\d|\d{8}")]
+    rest = replace(part, cells=part.cells.drop(texts.index))
+    return read_times(rest, "timestamp").reindex(part.cells.index, fill_value=-1)

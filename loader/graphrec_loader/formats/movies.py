@@ -1,0 +1,82 @@
+"""A service's own catalogue: its films, who made them, and when they may be listed."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from graphrec_loader.entities import movie_table
+from graphrec_loader.errors import InputError
+from graphrec_loader.formats.ratings import Source, table_parts, with_chosen_headers
+from graphrec_loader.tables.headers import MOVIES
+from graphrec_loader.tables.layout import Columns
+from graphrec_loader.tables.table import Table
+
+Film = dict[str, Any]
+"""A movieId, and the details to set. None or an empty list clears one; one that is left out stays."""
+
+PEOPLE = {"directors": "director", "writers": "writer", "cast": "actor"}
+DATES = ("availableFrom", "availableUntil")
+_COLUMNS = Columns(
+    {
+        **MOVIES.headers,
+        "plot": ["plot", "overview", "synopsis", "description", "summary"],
+        "runtime": ["runtime", "runtimeMinutes", "minutes"],
+        "directors": ["directors", "director"],
+        "writers": ["writers", "writer"],
+        "cast": ["cast", "actors", "starring"],
+        "availableFrom": ["availableFrom", "availableSince", "availabilityStart"],
+        "availableUntil": ["availableUntil", "availableTo", "availabilityEnd", "expires", "expiresAt"],
+        "hidden": ["hidden"],
+    },
+    MOVIES.required,
+    MOVIES.shared,
+)
+_YES_OR_NO = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
+_SECONDS = r"\d{9,10}(\.0)?"
+
+
+def read_movies(source: Source, *, columns: Mapping[str, str] | None = None) -> tuple[list[Film], list[str]]:
+    """The films, and notes. A blank cell says nothing, except that a blank date sets no limit."""
+    table = Table.joined(table_parts(source, with_chosen_headers(_COLUMNS, columns or {}), "movies"))
+    if not len(table):
+        raise InputError(f"{table.source} holds no movies.")
+    table = table.where(~table.cells.duplicated())
+    runtime, hidden = table.numbers("runtime"), table.raw("hidden").str.lower().map(_YES_OR_NO)
+    table.refuse((runtime < 0) | (runtime > 100_000), "runtime", "is not a number of minutes.")
+    table.refuse(hidden.isna() & ~table.is_missing("hidden"), "hidden", "is neither true nor false.")
+    dates = {name: _seconds(table, name) for name in DATES}
+    is_backwards = (dates["availableUntil"] <= dates["availableFrom"]).fillna(False)
+    table.refuse(is_backwards, "availableUntil", "is not after availableFrom.")
+    films = (
+        movie_table(table)
+        .set_axis(table.cells.index)
+        .assign(plot=table.text("plot"), runtime=runtime.round().astype("Int64"), hidden=hidden)
+        .assign(**{name: table.text(name).fillna("").map(_names) for name in PEOPLE})
+        .assign(**{name: seconds for name, seconds in dates.items() if name in table})
+    )
+    rows = films.astype(object).where(films.notna(), None).to_dict("records")
+    notes = [f"Ignored these columns: {', '.join(table.unused)}."] if table.unused else []
+    return [
+        {name: value for name, value in row.items() if name in DATES or value not in (None, [])}
+        for row in rows
+    ], notes
+
+
+def _names(text: str) -> list[str]:
+    """Commas part names only where nothing else does, and never before "Jr."."""
+    names = re.split("[|;]" if re.search("[|;]", text) else r",(?!\s*[JS]r\b)", text)
+    return list(dict.fromkeys(filter(None, map(str.strip, names))))
+
+
+def _seconds(table: Table, column: str) -> pd.Series:
+    """Unlike the time of a rating, such a date may well be in the future."""
+    cells = table.raw(column)
+    is_number = cells.str.fullmatch(_SECONDS)
+    dates = pd.to_datetime(cells.mask(is_number), format="ISO8601", utc=True, errors="coerce")
+    table.refuse(
+        dates.isna() & ~is_number & ~table.is_missing(column), column, "is not a date such as 2024-03-01."
+    )
+    seconds = dates.dt.as_unit("s").astype("int64").astype("Int64").mask(dates.isna())
+    return seconds.mask(is_number, table.maybe_numbers(column).where(is_number).astype("Int64"))
