@@ -28,7 +28,7 @@ DERIVED_EDGES = (
     *("SUGGESTS", "RESEMBLES", "SIMILAR_TO", "FAVOURS"),
     *("HAS_PROFILE", "MEMBER_OF", "CLOSEST_TO", "LEANS_TO", "PART_OF", "LINKED_TO"),
 )
-DERIVED_NODES = ("Profile", "Audience", "Community", "Grouping", "GraphrecArrays")
+DERIVED_NODES = ("Profile", "Audience", "Community", "Niche", "Grouping", "GraphrecArrays")
 GRACE_SECONDS = 1.0
 """How long a replaced build stays at least, for reads that began before the switch."""
 
