@@ -15,6 +15,8 @@ from graphrec.audience.clusters import Count, Names
 from graphrec.checks import FilePath, Id
 from graphrec.connection import Connection
 from graphrec.data import browsing, entries, exporting, loading, titles
+from graphrec.data import events as event_logs
+from graphrec.data import movies as films
 from graphrec.recommend import evaluating, lists, similar, stars, tuning
 from graphrec.recommend.evaluating import Table
 from graphrec.recommend.filters import Filters
@@ -171,6 +173,98 @@ class Graph:
             merge=merge,
             build=build,
         )
+
+    def load_events(
+        self,
+        events: FilePath | pd.DataFrame,
+        *,
+        movies: FilePath | pd.DataFrame | None = None,
+        columns: Mapping[str, str] | None = None,
+        words: Mapping[str, str] | None = None,
+        merge: bool = False,
+        build: bool = True,
+    ) -> pd.DataFrame:
+        """Load a log of what people played, finished, liked and rated.
+
+        Parameters
+        ----------
+        events : path or pandas.DataFrame
+            User, item and any of time, event, progress, plays and rating.
+        movies : path or pandas.DataFrame, optional
+            The catalogue, as for `load_movies`.
+        words : mapping, optional
+            What the log's own words mean: "play", "finish", "like", "dislike", "rate" or "ignore".
+        columns, merge, build
+            As for `load_ratings`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As for `load_movielens`.
+
+        Examples
+        --------
+        >>> log = pd.DataFrame({"user": ["cy"], "item": [1], "event": ["ended"], "time": ["2001-09-09"]})
+        >>> summary = small.load_events(log, words={"ended": "finish"}, merge=True, build=False)
+        >>> small.history("cy")["title"].tolist()
+        ['The Matrix']
+        """
+        return event_logs.load_events(
+            self.session, events, movies=movies, columns=columns, words=words, merge=merge, build=build
+        )
+
+    def load_movies(
+        self,
+        movies: FilePath | pd.DataFrame,
+        *,
+        columns: Mapping[str, str] | None = None,
+        merge: bool = False,
+        build: bool = True,
+    ) -> pd.DataFrame:
+        """Add and correct films. They need no ratings to be listed.
+
+        Parameters
+        ----------
+        movies : path or pandas.DataFrame
+            Item, and any of title, year, genres, plot, people, runtime and dates of availability.
+        columns, merge, build
+            As for `load_ratings`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As for `load_movielens`.
+
+        Examples
+        --------
+        >>> films = pd.DataFrame({"item": [900], "title": ["Salt Road"], "year": [2024]})
+        >>> summary = small.load_movies(films, merge=True, build=False)
+        >>> small.find_movie("Salt Road")
+        '900'
+        """
+        return films.load_movies(self.session, movies, columns=columns, merge=merge, build=build)
+
+    def hide(self, titles: Id | Iterable[Id], *, undo: bool = False) -> pd.DataFrame:
+        """Keep movies out of every list. Their ratings still teach.
+
+        Parameters
+        ----------
+        titles : title or titles
+            Written as for `rate`.
+        undo : bool
+            Let them back.
+
+        Returns
+        -------
+        pandas.DataFrame
+            movieId, title, year and hidden.
+
+        Examples
+        --------
+        >>> small.hide("Salt Road")["hidden"].tolist()
+        [True]
+        """
+        return films.hide(self.session, titles, undo=undo)
 
     def load_history(self, path: FilePath, user: Id = "me") -> pd.DataFrame:
         """Make someone's export from a film site their ratings, watched list and watchlist.
@@ -864,7 +958,7 @@ class Graph:
         """
         return browsing.catalogue(self.session)
 
-    def rate(self, user: Id, title: Id, stars: float) -> pd.DataFrame:
+    def rate(self, user: Id, title: Id, stars: float, timestamp: int | None = None) -> pd.DataFrame:
         """Store a rating. It counts in the user's very next list.
 
         Parameters
@@ -875,6 +969,8 @@ class Graph:
             A typo is not forgiven here, and an id is written "id:50" or given as an int.
         stars : float
             From 0.5 to 5.
+        timestamp : int, optional
+            When it was given, in seconds since 1970. By default, now.
 
         Returns
         -------
@@ -887,7 +983,7 @@ class Graph:
           userId       title  year  rating
         0    eve  The Matrix  1999     4.5
         """
-        return entries.rate(self.session, user, title, stars)
+        return entries.rate(self.session, user, title, stars, timestamp)
 
     def unrate(self, user: Id, title: Id) -> pd.DataFrame:
         """Delete a rating. Loading its data set again does not bring it back.

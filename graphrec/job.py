@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from graphrec.session import Session, empty_graph_error
 from graphrec.store.builds import Build, sweep
 from graphrec.store.edges import Nodes
+from graphrec.store.listing import settle_if_due
 from graphrec.store.lock import job_lock
 from graphrec.store.ownership import claim, is_foreign
 from graphrec.store.state import State, count_contents
@@ -150,6 +151,8 @@ def job_on_data(session: Session) -> AbstractContextManager[Job]:
 
 def require_parts(session: Session, parts: Sequence[str]) -> None:
     """Build those of these parts that are missing, and say once if one is stale."""
+    if not session.service and settle_if_due(session.database, session.state):
+        session.refresh()
     state = session.state
     state.require_complete()
     if missing := [name for name in parts if name not in state.parts]:

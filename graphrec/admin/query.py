@@ -11,6 +11,7 @@ from graphrec.errors import InputError
 from graphrec.frames import frame
 from graphrec.session import Session
 from graphrec.store.custom import mark_everything_changed, run_cypher
+from graphrec.store.listing import settle_if_due
 from graphrec.store.ownership import claim, refuse_foreign
 from graphrec.store.queries import Query, shipped, shipped_queries
 
@@ -42,7 +43,8 @@ def query(
     elif unused := [name for name in given if not re.search(rf"\$`?{re.escape(name)}(?!\w)", query)]:
         raise InputError(f"The query does not use the parameter ${unused[0]}.")
     database = session.database
-    session.refresh()
+    if settle_if_due(database, session.refresh()):
+        session.forget_state()
     if write and session.adopt:
         claim(database, adopt=True)
     elif write and session.connection.remote:

@@ -100,9 +100,7 @@ def hide(graph: Graph, titles: tuple[str, ...], undo: bool) -> DataFrame:
       graphrec hide "Toy Story" id:50
       graphrec hide "Toy Story" --undo
     """
-    from graphrec.data import movies
-
-    return movies.hide(graph.session, titles, undo=undo)
+    return graph.hide(titles, undo=undo)
 
 
 COMMANDS = [rate, predict, history, hide]

@@ -111,9 +111,7 @@ def events(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFrame
       graphrec load events log.csv --movies films.csv
       graphrec load events today.csv --event trailer=ignore --event thumbs_up=like
     """
-    from graphrec.data.events import load_events
-
-    return load_events(graph.session, file, build=not no_build, **options)
+    return graph.load_events(file, build=not no_build, **options)
 
 
 @load.command()
@@ -133,9 +131,7 @@ def movies(graph: Graph, file: str, no_build: bool, **options: Any) -> DataFrame
     Example:
       graphrec load movies films.csv
     """
-    from graphrec.data.movies import load_movies
-
-    return load_movies(graph.session, file, build=not no_build, **options)
+    return graph.load_movies(file, build=not no_build, **options)
 
 
 @load.command()
