@@ -94,7 +94,7 @@ class Connection:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Local jobs also queue on a file, because the lock in the database does not outlast a restart."""
+        """Wait for a local graph's other jobs, on a file: a lock in the database ends with a restart."""
         if self.remote:
             yield
             return

@@ -54,7 +54,8 @@ class Job:
 
     @cached_property
     def ratings(self) -> "Ratings":
-        # Noted first, so that a rating which arrives during the export leaves the build marked stale.
+        # The revisions are noted before the export, so that a rating which arrives during it leaves the build
+        # marked stale.
         self._revisions = self.state.revisions
         return self.session.ratings()
 
@@ -91,7 +92,7 @@ class Job:
         self.session.refresh()
 
     def run(self, kind: str, /, **parameters: Any) -> None:
-        # They are stored with the part as JSON, which knows none of numpy's numbers.
+        # The parameters are stored with the part as JSON, so numpy's numbers become Python's.
         parameters = json.loads(json.dumps(parameters, default=lambda value: value.tolist()))
         # Imported by name, so that a job loads only the libraries that it uses.
         import_module(BUILDERS.get(kind, f"graphrec.recommend.methods.{kind}")).build(self, **parameters)
@@ -110,7 +111,7 @@ class Job:
         )
         rebuilt = []
         for part in parts:
-            # Rebuilding a grouping retires the metrics of its communities.
+            # A part may be gone by now: rebuilding a grouping removes the metrics of its old communities.
             if part.name in self.state.parts and self.state.is_stale(part.name):
                 self.run(part.kind, **part.parameters)
                 rebuilt.append(part.name)
@@ -130,7 +131,7 @@ def start_job(session: Session) -> Iterator[Job]:
 
 @contextmanager
 def exclusive(session: Session) -> Iterator[Job]:
-    """`start_job`, for a caller who has the connection's turn already."""
+    """`start_job`, for a caller who is inside `Connection.turn` already."""
     claim(session.database, adopt=session.adopt)
     with job_lock(session.database):
         # A reset may have finished while this job waited.

@@ -108,7 +108,7 @@ class Session:
             except (ServerError, OvertakenError):
                 raise
             except Exception:
-                # A half-deleted build can fail in any way.
+                # Reading a half-deleted build can raise any error, so any error is a reason to check.
                 if self._was_overtaken(before):
                     raise OvertakenError from None
                 raise
@@ -134,7 +134,7 @@ class Session:
         identity = self.state.identity
         if identity and (kept := self._kept.get(name)) and kept[0] == (identity, version):
             return kept[1]
-        # A caller that may not wait for Neo4j must not wait for another thread's read either.
+        # On a server's event loop this raises WouldWaitError, before the lock below could block it.
         _ = self.database
         with self._locks.setdefault(name, threading.Lock()):
             if not identity or self._kept.get(name, (None,))[0] != (identity, version):

@@ -107,7 +107,8 @@ def _restore_by_restart(session: Session, backup: Backup) -> None:
     database = session.database
     with staged_graph(session) as staged:
         write_backup_into(staged.database, backup, _kept_erasures(session, backup))
-        # Read last, since the old graph has been in service, and people could delete themselves.
+        # Users could delete themselves while the backup was being written, so their erasures are read only
+        # now, with writes paused.
         with _unchanging(session):
             keep_erasures(session)
             apply_erasures(staged.database, erasures_for(database, backup))

@@ -163,7 +163,8 @@ def _graph(context: click.Context) -> "Graph":
 
 @cache
 def _imported_graph() -> "type[Graph]":
-    # Searching pandas and the driver for garbage, while they load and at exit, is a fifth of a short command.
+    # The garbage collector would scan the objects of pandas and the driver while they are imported, and again
+    # at exit. That is a fifth of a short command's time.
     gc.disable()
     try:
         from graphrec.graph import Graph

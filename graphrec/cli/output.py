@@ -77,7 +77,7 @@ def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
     for place, name in enumerate(columns):
         column = [row[place] for row in values]
         known = [value for value in column if value is not None]
-        # A list that is for no stored user needs no empty column.
+        # A list for --like or for a newcomer has no user, so its empty userId column is left out.
         if name == "userId" and values and not known and "because" in columns:
             continue
         cells = [printable(name), *_cells(column)]

@@ -105,7 +105,7 @@ class Home:
         write_private(self._erasures_file(origin), json.dumps(list(latest.values())))
 
     def _erasures_file(self, origin: str) -> Path:
-        # The origin may come from a backup file, so it is not trusted as a name.
+        # The origin may come from a backup file, so it must not become a file name as it is.
         return self.neo4j / f"erasures-{hashlib.sha256(origin.encode()).hexdigest()[:16]}.json"
 
     def record_start(self, started: Started) -> None:

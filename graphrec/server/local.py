@@ -66,7 +66,8 @@ def stop(home: Home, *, at_once: bool = False) -> bool:
     marks, processes = {home_argument(home), tool_argument(home)}, []
     for pid in psutil.pids():
         with suppress(psutil.NoSuchProcess):
-            # Made first, so that psutil refuses the signal if the pid has been reused since.
+            # psutil remembers when the process started, and refuses to signal another that has its pid later.
+            # So this comes before the look at its arguments.
             process = psutil.Process(pid)
             # In an orderly stop, a server that was moved would write to its former folder.
             if (was_moved := _was_moved(pid, home)) or marks.intersection(_arguments(pid)):

@@ -11,7 +11,8 @@ JVM_FLAGS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "--enable-native-access=ALL-UNNAMED",
-    # A batch of writes is much live data that dies at once, which this collector handles far better than G1.
+    # A batch of writes keeps much data alive and then drops it all, which suits this collector better than
+    # G1.
     "-XX:+UseParallelGC",
     *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "-XX:+DisableExplicitGC",

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from graphrec.store.database import BATCH_SIZE, Database, Transaction, batches
+from graphrec.store.database import Database, Transaction, batches, delete_matching
 from graphrec.store.edges import Nodes, create_edges, tiled_order
 from graphrec.store.lock import wait_for_readers
 from graphrec.store.state import Part
@@ -179,11 +179,3 @@ def sweep(database: Database) -> None:
         database.write(
             "MATCH (build:GraphrecBuild) WHERE build.number IN $numbers DELETE build", numbers=numbers
         )
-
-
-def delete_matching(database: Database, pattern: str, /, **parameters: Any) -> None:
-    """Delete whatever a pattern binds to `old`, in transactions of bounded size."""
-    database.write_in_transactions(
-        f"MATCH {pattern} CALL (old) {{ DETACH DELETE old }} IN TRANSACTIONS OF {BATCH_SIZE // 5} ROWS",
-        **parameters,
-    )

@@ -71,7 +71,10 @@ _before_commit: ContextVar[Callable[[], None]] = ContextVar("before_commit", def
 
 @contextmanager
 def before_each_commit(check: Callable[[], None]) -> Iterator[None]:
-    """Like `Database.writing_only_if`, but it is called last, and also holds after a reconnection."""
+    """Call `check` before each commit in this context, whichever `Database` makes it.
+
+    It comes after the checks of `Database.writing_only_if`, and unlike them outlasts a reconnection.
+    """
     earlier = _before_commit.set(check)
     try:
         yield
@@ -241,3 +244,11 @@ def _interrupts_kept() -> Iterator[None]:
         if earlier:
             raise KeyboardInterrupt from None
         raise
+
+
+def delete_matching(database: Database, pattern: str, /, **parameters: Any) -> None:
+    """Delete whatever a pattern binds to `old`, in transactions of bounded size."""
+    database.write_in_transactions(
+        f"MATCH {pattern} CALL (old) {{ DETACH DELETE old }} IN TRANSACTIONS OF {BATCH_SIZE // 5} ROWS",
+        **parameters,
+    )

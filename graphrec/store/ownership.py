@@ -16,7 +16,8 @@ STRAY_USER = "node:User AND node.graphrecEntered IS NOT NULL AND NOT EXISTS { (n
 
 
 def is_foreign(database: Database) -> bool:
-    # In this order, a graph that another process is claiming at this moment never looks foreign.
+    # The data is looked at before the metadata. Another process writes its metadata first, so a graph that it
+    # is loading at this moment never looks foreign.
     occupied = database.value(
         f"RETURN EXISTS {{ MATCH (node:!GraphrecLock&!GraphrecErased) WHERE NOT ({STRAY_USER}) }}"
     )
@@ -36,7 +37,8 @@ def claim(database: Database, *, adopt: bool = False) -> State:
     state = read_state(database)
     if state.claimed:
         if state.loading in state.sources:
-            # The offline importer makes no schema. Later, the job lock would block its own constraint.
+            # The offline importer makes no constraints. They are made now, because a job that held its lock
+            # would block the constraint on the lock's own node.
             create_schema(database, adopting=state.adopted)
         return state
     adopting = adopt and is_foreign(database)

@@ -39,7 +39,8 @@ def run(sources: Sources, seed: int = 0) -> Findings:
 def experiment(ratings: Ratings, tags: pd.DataFrame, seed: int = 0) -> Findings:
     subjects = _subjects(ratings, tags, seed)
     cells = [(on, method) for on in subjects for method in paper.METHODS]
-    # Both settings are the whole process's, so threads that change them must find them set already.
+    # Thread limits and warning filters belong to the whole process. Set here once, they cannot be undone by
+    # one thread while another still needs them.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         found = map_blocks(run_method, cells, subjects, seed)
         outcomes = list(tqdm(found, "Clustering", len(cells), leave=False, disable=None))

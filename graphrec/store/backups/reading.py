@@ -66,7 +66,7 @@ def _nodes(database: Database) -> Iterator[Piece]:
 
 
 def _edges(database: Database) -> Iterator[Piece]:
-    # A record for each node's edges, not for each edge: the driver's cost is per record.
+    # One record holds all of a node's edges, because the driver's cost is per record.
     records = database.stream(
         """MATCH (source)
         CALL (source) {

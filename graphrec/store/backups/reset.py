@@ -1,7 +1,7 @@
 """Removes graphrec's data from a database."""
 
-from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, delete_matching, sweep
-from graphrec.store.database import Database
+from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, sweep
+from graphrec.store.database import Database, delete_matching
 from graphrec.store.ownership import PLAIN_PROPERTIES, STRAY_USER, create_schema
 from graphrec.store.state import RESETTING, State, begin_load, read_state
 

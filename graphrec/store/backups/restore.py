@@ -13,8 +13,8 @@ from graphrec.store.backups.file import Backup
 from graphrec.store.backups.reading import CONTENT, read_metadata, read_schema
 from graphrec.store.backups.reset import remove_lock_and_schema, remove_metadata
 from graphrec.store.backups.staged import STAGED, discard_staged, put_in_service, stage
-from graphrec.store.builds import DERIVED_NODES, delete_matching
-from graphrec.store.database import Database
+from graphrec.store.builds import DERIVED_NODES
+from graphrec.store.database import Database, delete_matching
 from graphrec.store.lock import entries_paused, job_lock
 from graphrec.store.ownership import claim
 from graphrec.store.people.erasure import Erasure, apply_erasures, migrate_erasures, read_erasures
@@ -56,7 +56,8 @@ def write_backup_into(database: Database, backup: Backup, kept: Sequence[Erasure
 
 def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None:
     """From the first write to the last, the graph says that it is incomplete."""
-    # The old marks are about to be deleted, so until the end the metadata holds them for a second attempt.
+    # The records of deleted users are about to go with the old data. The metadata keeps a copy until the end,
+    # so that a restore which is killed and run again still has them.
     carried = [*kept, *erasures_for(database, backup)]
     database.write(
         "MATCH (graph:Graphrec) SET graph.loading = $restoring, graph.carriedErasures = $carried",
@@ -71,7 +72,7 @@ def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None
     if not backup.header.metadata:
         remove_metadata(database)
         return
-    # A new identity tells running programs that what they kept of this graph no longer holds.
+    # A new identity tells running programs to drop what they have cached of this graph.
     database.write(
         """MATCH (graph:Graphrec) SET graph = $metadata
         SET graph += {identity: randomUUID(), origin: $origin}
@@ -81,7 +82,8 @@ def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None
         restoring=RESTORING,
         carried=json.dumps(carried),
     )
-    # A backup of format 1 is migrated when it is opened, but its marks are needed already.
+    # The rest of an old backup is migrated when the graph is next opened, but applying erasures needs their
+    # records in today's format now.
     migrate_erasures(database)
     apply_erasures(database, carried)
     database.write(
@@ -115,7 +117,8 @@ def _clear(database: Database) -> None:
     database.write("MATCH (part:GraphrecPart) DELETE part")
     delete_matching(database, f"(:!{STAGED})-[old]->()")
     delete_matching(database, f"(old:{CONTENT}&!{STAGED})")
-    # The backup may be of an adopted graph, which has other constraints. Those of the metadata are in use.
+    # The backup brings its own constraints, which differ for an adopted graph. Only those on the Graphrec
+    # nodes stay, because this restore is using them.
     for name, statement in read_schema(database).items():
         if name.startswith("graphrec_") and not name.startswith("graphrec_Graphrec"):
             kind = "CONSTRAINT" if statement.startswith("CREATE CONSTRAINT") else "INDEX"

@@ -7,10 +7,9 @@ import numpy as np
 from tqdm import tqdm
 
 from graphrec.store.backups.file import Backup
-from graphrec.store.database import BATCH_SIZE, Database
+from graphrec.store.database import BATCH_SIZE, Database, delete_matching
 
 STAGED = "GraphrecStaged"
-_IN_BATCHES = f"IN TRANSACTIONS OF {BATCH_SIZE // 5} ROWS"
 
 
 def stage(database: Database, backup: Backup) -> None:
@@ -48,14 +47,12 @@ def put_in_service(database: Database) -> None:
     database.write_in_transactions(
         f"""MATCH (node:{STAGED})
         CALL (node) {{ SET node:$(node.graphrecLabels) REMOVE node:{STAGED}, node.graphrecLabels }}
-        {_IN_BATCHES}"""
+        IN TRANSACTIONS OF {BATCH_SIZE // 5} ROWS"""
     )
 
 
 def discard_staged(database: Database) -> None:
     if database.value(f"RETURN EXISTS {{ (:{STAGED}) }}"):
         # Relationships go first: one popular movie has more of them than a transaction holds.
-        for pattern in (f"(:{STAGED})-[old]->()", f"(old:{STAGED})"):
-            database.write_in_transactions(
-                f"MATCH {pattern} CALL (old) {{ DETACH DELETE old }} {_IN_BATCHES}"
-            )
+        delete_matching(database, f"(:{STAGED})-[old]->()")
+        delete_matching(database, f"(old:{STAGED})")

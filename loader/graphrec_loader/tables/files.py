@@ -80,7 +80,8 @@ class File:
         ):
             while text := reader.read(size or BLOCK_CHARACTERS) + reader.readline(MAX_LINE_CHARACTERS + 1):
                 total += len(text)
-                # Against what has been read so far, or a large file would fill the memory first.
+                # Checked after each block, because a file that expands hugely would fill the memory before
+                # its end.
                 self.check_expansion(total, packed.tell())
                 block = self._checked(text, line)
                 yield line, block if block.endswith(b"\n") else block + b"\n"

@@ -136,7 +136,7 @@ class TitleIndex:
         for look_up in (spellings.starting, spellings.containing):
             for words, year in readings:
                 yield self._dated(look_up(words), year)
-        # Whoever types a number, such as 1917, means a title; the film with that id would be a stranger.
+        # Whoever types a number, such as 1917, means a title, and not the unrelated film with that id.
         if text in self._positions and not text.isdigit():
             yield [self._positions[text]]
         for words, year in readings if len(enough) < 3 else ():
