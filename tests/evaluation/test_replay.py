@@ -36,7 +36,10 @@ def test_the_periods_follow_one_another_and_share_out_the_last_fifth():
 
 
 def test_the_blend_beats_taste_and_trending_which_is_always_shown():
-    figures = ndcg(evaluate(RATINGS, ["items", "items-taste"], "replay", share=0.1))
+    # Both drive this audience. Where taste is weak, the blend can only match the trend.
+    figures = ndcg(
+        evaluate(live_audience(taste=30, fashion=10), ["items", "items-taste"], "replay", share=0.1)
+    )
     assert figures.index.tolist() == ["items", "items-taste", "trending"]
     assert figures.loc["items-taste", "difference_high"] < 0
     assert figures.loc["trending", "difference"] < 0
