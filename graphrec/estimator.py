@@ -170,7 +170,9 @@ class ItemRecommender:
         movies = sorted(entries)
         values, times = np.array([entries[movie] for movie in movies], float).reshape(-1, 2).T
         matrix = csr_array((values, movies, [0, len(movies)]), (1, len(self.movie_ids_)), np.float32)
-        return replace(fitted, users=pd.DataFrame(index=[""]), stars=matrix, times=times.astype(np.int64))
+        return replace(
+            fitted, users=pd.DataFrame(index=[""]), stars=matrix, times=times.astype(np.int64), kinds=None
+        )
 
     def _reason(self, sources: np.ndarray, target: int) -> str:
         weights, names = self.model_.weights, []

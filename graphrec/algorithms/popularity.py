@@ -41,14 +41,14 @@ def popular_hops(ratings: Ratings) -> Hops:
 
 
 def listed_copies(ratings: Ratings) -> NDArray[np.int64]:
-    """For each movie, the position of the copy that lists show: the most rated of its twins, or itself.
+    """For each movie, the position of the copy that lists show: the most rated of its duplicates, or itself.
 
     The first position wins a tie.
     """
     raters, copies = rating_counts(ratings), np.arange(len(ratings.movies))
     for ids in find_duplicates(ratings.movies.reset_index(names="movieId")):
-        twins = ratings.movies.index.get_indexer(ids)
-        copies[twins] = twins[raters[twins].argmax()]
+        duplicates = ratings.movies.index.get_indexer(ids)
+        copies[duplicates] = duplicates[raters[duplicates].argmax()]
     return copies
 
 

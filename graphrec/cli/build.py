@@ -49,8 +49,6 @@ def build(graph: Graph, part: str | None, **options: Any) -> DataFrame:
     Example:
       graphrec build similarity --raw --neighbours 30
     """
-    from graphrec.admin import building
-
     given = {name: value for name, value in options.items() if value not in (None, {}) and value is not False}
     for name in given.keys() - _OPTIONS.get(part or "", ()):
         parts = " or ".join(f"`graphrec build {other}`" for other, names in _OPTIONS.items() if name in names)
@@ -58,7 +56,7 @@ def build(graph: Graph, part: str | None, **options: Any) -> DataFrame:
             f"--{'set' if name == 'settings' else name.replace('_', '-')} goes with {parts}."
         )
     settings = {name: _number(name, text) for name, text in given.pop("settings", {}).items()}
-    return getattr(building, f"build_{part}" if part else "build")(graph.session, **given | settings)
+    return getattr(graph, f"build_{part}" if part else "build")(**given | settings)
 
 
 def _number(name: str, text: str) -> float:

@@ -55,27 +55,21 @@ def evaluate(
     Example:
       graphrec evaluate --method items,popular --split latest --plot latest.png
     """
-    from graphrec.recommend import evaluating
-
     if options["train"] is not None:
         refuse_graph_options("--train")
     if show_split:
         return _split(graph, options)
     names = [name.strip() for text in methods for name in text.split(",")]
-    results = evaluating.evaluate(graph.session, names, models={file: file for file in files}, **options)
+    results = graph.evaluate(names, models={file: file for file in files}, **options)
     return _by_method(results) if is_for_reading() and not options["per_user"] else results
 
 
 def _split(graph: Graph, options: dict[str, Any]) -> DataFrame:
-    from graphrec.recommend import evaluating
-
     context, taken = click.get_current_context(), ("split", "seed", "share", "known")
     for name in ("methods", "files", *options.keys() - taken):
         if context.get_parameter_source(name) != ParameterSource.DEFAULT:
             raise click.UsageError("--show-split goes only with --split, --share, --known and --seed.")
-    return evaluating.splits(
-        graph.session, **{name: options[name] for name in taken if options[name] is not None}
-    )
+    return graph.splits(**{name: options[name] for name in taken if options[name] is not None})
 
 
 def _by_method(results: DataFrame) -> DataFrame:
@@ -106,9 +100,7 @@ def tune(graph: Graph, **options: Any) -> DataFrame:
     Example:
       graphrec tune --seconds 600
     """
-    from graphrec.recommend import tuning
-
-    return tuning.tune(graph.session, **options)
+    return graph.tune(**options)
 
 
 COMMANDS = [evaluate, tune]

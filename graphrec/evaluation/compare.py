@@ -72,7 +72,7 @@ def compare(
             labels = {"method": name, "period": exam.period, "userId": exam.user_ids}
             scores.append(pd.DataFrame(labels | metrics.accuracy_by_user(listed, exam.relevant)))
             breadths[name].append(exam.breadth(listed))
-        if stars and part.test.stars.nnz:
+        if stars and part.train.given.any() and part.test.given.any():
             errors.append(_star_errors(part, seed))
     by_list = pd.concat(scores, ignore_index=True)
     rows = list(_list_figures(by_list, breadths))
@@ -136,7 +136,7 @@ def _row(method: str, metric: str, figure: Estimate, users: int) -> dict[str, An
 
 
 def _star_errors(split: Split, seed: int) -> pd.Series:
-    train, test = split.train, split.test
+    train, test = (part.only(part.given) for part in (split.train, split.test))
     predicted = fit_stars(train, seed).predict_many(train.stars, test.rows, test.stars.indices)
     return pd.Series(predicted - test.stars.data, pd.Categorical.from_codes(test.rows, test.users.index))
 

@@ -25,10 +25,29 @@ def reproduce(
     seed: int = 0,
     runs: int | None = None,
 ) -> pd.DataFrame:
-    """Run a paper's experiment, and return its figures in `paper` beside graphrec's in `ours`.
+    """Run a paper's experiment.
 
-    `data` is a data set, a folder of them, or several such paths. MovieLens and IMDb are downloaded if it
-    lacks them. Plots and fuller tables go to the folder `out`, if given. `runs` replaces k-clique's ten.
+    Parameters
+    ----------
+    paper : {"k-clique", "clustering", "multi-clustering", "knn"}
+    data : path or paths, optional
+        Data sets, or folders of them. MovieLens and IMDb are downloaded if they are not among these.
+    out : path, optional
+        A folder for the plots and fuller tables.
+    seed : int
+    runs : int, optional
+        How often to repeat the k-clique experiment, by default ten times.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The paper's figures in `paper`, beside graphrec's in `ours`.
+
+    Examples
+    --------
+    >>> reproduce("k-clique", "ml-100k", runs=1).loc[[0], ["method", "paper", "ours"]]
+                 method  paper   ours
+    0  k-clique, k = 11  18.85  19.44
     """
     from graphrec.evaluation.papers.sources import Sources
 

@@ -5,6 +5,7 @@ from typing import Any
 from graphrec.store.builds import Build
 from graphrec.store.database import Database
 from graphrec.store.edges import Nodes
+from graphrec.store.listing import settled_at_switch
 from graphrec.visitors import PREFIX
 
 
@@ -52,12 +53,13 @@ def write_trends(
         "CREATE INDEX graphrec_Movie_graphrecTrend IF NOT EXISTS FOR (n:Movie) ON (n.graphrecTrend)"
     )
     database.read("CALL db.awaitIndex('graphrec_Movie_graphrecTrend', 600)")
-    build.at_switch(
-        f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {movies.pattern}
-        SET node.graphrecTrend = CASE WHEN node.graphrecPrior >= 0
-                                      THEN coalesce($trends[i], node.graphrecPrior) END,
-            node.graphrecTrending = CASE WHEN id IN $trending THEN true END""",
-        ids=movies.ids.tolist(),
-        trends=trends,
-        trending=trending,
-    )
+    with settled_at_switch(build):
+        build.at_switch(
+            f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {movies.pattern}
+            SET node.graphrecTrend = CASE WHEN node.graphrecPrior >= 0
+                                          THEN coalesce($trends[i], node.graphrecPrior) END,
+                node.graphrecTrending = CASE WHEN id IN $trending THEN true END""",
+            ids=movies.ids.tolist(),
+            trends=trends,
+            trending=trending,
+        )

@@ -130,7 +130,9 @@ def past_periods(
             model, fitted_on = fit(past), past.stars.nnz
         users = np.sort(random.permutation(came_back)[:USERS_PER_PERIOD])
         times = past.times[np.isin(past.rows, users, kind="table")]
-        history = replace(past, users=past.users.iloc[users], stars=past.stars[users], times=times)
+        history = replace(
+            past, users=past.users.iloc[users], stars=past.stars[users], times=times, kinds=None
+        )
         likes, existing = Likes.of(past, start), rating_counts(past) > 0
         yield PastPeriod(history, liked_next[users], model, trend_signals(likes), prior(past), existing)
 

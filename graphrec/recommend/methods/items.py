@@ -58,12 +58,14 @@ class Items(Method):
         return {"userId": person.user_id, "options": options}
 
     def path_from(self, found: Row) -> Row:
-        liked, edge = found["liked"], found["edge"]
+        rating, edge = found["rating"], found["edge"]
+        liked = rating["movie"]
         return {
             "id": liked["movieId"],
             "name": liked.get("title", f"movie {liked['movieId']}"),
             "share": found["share"],
-            "stars": float(found["stars"]),
+            "stars": float(rating["stars"]),
+            "inferred": rating["inferred"] is True,
             "people": edge.get("people"),
             "byContent": edge.get("byContent", False),
         }
@@ -87,6 +89,7 @@ class Items(Method):
         def facts(ratings: np.ndarray, edges: np.ndarray) -> dict[str, list[Any]]:
             return {
                 "stars": stars[ratings].tolist(),
+                "inferred": people.ratings.inferred[ratings].tolist(),
                 "people": [count if count >= 0 else None for count in model.people[edges].tolist()],
                 "byContent": model.by_content[edges].tolist(),
             }
@@ -112,9 +115,8 @@ class Items(Method):
         return self._hops(ratings, fit_items(ratings, traits=traits()), trained_trends(ratings, traits))
 
     def sentence(self, paths: list[Row]) -> str:
-        return "you liked " + ", ".join(
-            [path["name"] + " (by content)" * path["byContent"] for path in paths]
-        )
+        names = [path["name"] + " (by content)" * path["byContent"] for path in paths]
+        return ("you watched " if paths[0]["inferred"] else "you liked ") + ", ".join(names)
 
     def _hops(self, ratings: "Ratings", model: "ItemModel", trends: Trends, by_taste: bool = False) -> "Hops":
         from graphrec.algorithms.items.blend import blend_hops

@@ -1,0 +1,55 @@
+"""The released commit, unpacked beside this one, so that both can be timed in one run."""
+
+import os
+import subprocess
+import sys
+import tarfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+RELEASED = "d7f9e19"
+ROOT = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Version:
+    """A checkout of graphrec, and a graph of its own. Both use this Python and its libraries."""
+
+    name: str
+    source: Path
+    home: str
+
+    def start(self, *words: object, **options) -> subprocess.Popen:
+        variables = {name: value for name, value in os.environ.items() if name != "GRAPHREC_TOKEN"}
+        variables["PYTHONPATH"] = os.pathsep.join(map(str, (self.source, self.source / "loader")))
+        line = [sys.executable, "-m", "graphrec", "--home", self.home, *map(str, words)]
+        return subprocess.Popen(line, cwd=self.source, env=variables, text=True, **options)
+
+    def run(self, *words: object) -> str:
+        process = self.start(*words, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        printed, said = process.communicate()
+        if process.returncode:
+            raise SystemExit(said)
+        return printed
+
+
+@contextmanager
+def both_versions(home: str | None = None, released_home: str | None = None) -> Iterator[list[Version]]:
+    """The released one and this one. A home that is not given is temporary."""
+    with TemporaryDirectory() as scratch:
+        archive = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
+        with tarfile.open(fileobj=BytesIO(archive)) as files:
+            files.extractall(Path(scratch, RELEASED), filter="data")
+        versions = [
+            Version("0.2.0", Path(scratch, RELEASED), released_home or f"{scratch}/released"),
+            Version("this", ROOT, home or f"{scratch}/this"),
+        ]
+        try:
+            yield versions
+        finally:
+            for version in versions:
+                version.run("db", "stop")
