@@ -1,5 +1,6 @@
 """Small operations on the rows of dense and sparse matrices."""
 
+from copy import copy
 from typing import TypeAlias
 
 import numpy as np
@@ -24,7 +25,10 @@ def row_of_entry(matrix: csr_array) -> NDArray[np.int32]:
 
 def with_data(matrix: csr_array, data: NDArray) -> csr_array:
     """Other values in the same places. The index arrays are shared."""
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    # The constructor would check the indices again, which takes longer than scoring one person's list.
+    other = copy(matrix)
+    other.data = np.asarray(data)
+    return other
 
 
 def divide_rows(vectors: Vectors, divisors: NDArray) -> Vectors:
@@ -91,5 +95,6 @@ def sample_of(count: int, most: int, seed: int = 0) -> NDArray[np.int64]:
 
 def index_arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """Starts and columns in one type, so that kernels compile once. Unsigned indexing is the quickest."""
-    starts, columns = (part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices))
-    return starts.view(np.uint32), columns.view(np.uint32)
+    return np.asarray(matrix.indptr, np.int32).view(np.uint32), np.asarray(matrix.indices, np.int32).view(
+        np.uint32
+    )

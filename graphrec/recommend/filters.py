@@ -110,8 +110,8 @@ def _matching(session: Session, filters: Filters) -> frozenset[str] | None:
     first, last = filters.get("from_year"), filters.get("to_year")
     if first is not None and last is not None and first > last:
         raise InputError(f"The years {first} to {last} are the wrong way round.")
-    names = [filters.get("genres"), filters.get("without_genres"), filters.get("tags")]
-    asked = (*(tuple(as_texts(given)) if given is not None else () for given in names), first, last)
+    names = filters.get("genres"), filters.get("without_genres"), filters.get("tags")
+    asked = (*(() if given is None else tuple(as_texts(given)) for given in names), first, last)
     if asked == ((), (), (), None, None):
         return None
     if not session.service:
