@@ -27,7 +27,19 @@ def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
 
 
 def main(large: bool) -> None:
-    for name in ("demo", "percolation", "accuracy", "items_speed", "centralities", "imports", "loading"):
+    for name in (
+        "demo",
+        "percolation",
+        "accuracy",
+        "replay",
+        "new_films",
+        "tuning",
+        "items_speed",
+        "centralities",
+        "imports",
+        "loading",
+        "throughput",
+    ):
         run(name)
     with tempfile.TemporaryDirectory() as scratch:
         for name in ("ml-100k", "ml-1m"):
