@@ -21,11 +21,17 @@ from graphrec.visitors import shown_id
 OVERLAPS_EACH, ALL_OVERLAPS = 3, 300
 """A map with more overlaps than the second number keeps only each community's largest few."""
 
+_CARD_PROPERTIES = (
+    *("grouping", "community", "label", "size", "genre"),
+    *("family", "familyLabel", "parent", "words", "titles"),
+)
+
 
 def map_of(session: Session, part: Part) -> dict[str, Any]:
     similarity = stored_similarity(session, part)
     rows = largest_communities(session.database, part, len(similarity))
     shared = _shared_members([row.pop("members") for row in rows])
+    families = _families(rows)
     sizes = np.array([row["size"] for row in rows])
     # Communities that share members belong together, whatever their centroids say.
     closeness = (similarity + shared.toarray() / np.sqrt(np.outer(sizes, sizes))) / 2
@@ -38,6 +44,9 @@ def map_of(session: Session, part: Part) -> dict[str, Any]:
         "grouping": part.for_queries["grouping"],
         "total": part.summary["communities"],
         "coverage": part.summary["coverage"],
+        "dateShare": part.summary.get("dateShare"),
+        "modularity": part.summary.get("modularity"),
+        "families": families,
         "width": 1.0,
         "height": 1 / ASPECT,
         "communities": [
@@ -51,6 +60,16 @@ def map_of(session: Session, part: Part) -> dict[str, Any]:
             for source, target, count in np.column_stack([pairs.row, pairs.col, pairs.data]).tolist()
         ],
     }
+
+
+def _families(communities: list[Row]) -> list[dict[str, Any]]:
+    """The families of these communities, largest first. Their size and genre move from the rows to here."""
+    families: dict[int, dict[str, Any]] = {}
+    for row in communities:
+        facts = {"label": row["familyLabel"], "size": row.pop("familySize"), "genre": row.pop("familyGenre")}
+        family = families.setdefault(row["family"], {"family": row["family"], **facts, "communities": []})
+        family["communities"].append(row["community"])
+    return [families[number] for number in sorted(families)]
 
 
 def _shared_members(members: list[list[str]]) -> csr_array:
@@ -68,7 +87,7 @@ def cards_of(session: Session, part: Part, numbers: Sequence[int] | None) -> lis
 def _card(row: Row) -> dict[str, Any]:
     own = row["own"]
     genres = zip(own["genres"], own["genreShares"], own["genreSharesOverall"], strict=True)
-    return {name: own.get(name) for name in ("grouping", "community", "label", "size", "genre")} | {
+    return {name: own.get(name) for name in _CARD_PROPERTIES} | {
         "favourites": row["favourites"],
         "genres": [{"name": name, "share": share, "overall": overall} for name, share, overall in genres],
         "demographics": {

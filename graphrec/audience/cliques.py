@@ -19,14 +19,59 @@ COMMUNITY_COLUMNS = ("grouping", "community", "label", "size", "members")
 
 
 def k_clique_communities(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
-    """networkx's function of the same name, much faster, with the largest community first."""
+    """Find k-clique communities, as networkx's function of the same name does, and much faster.
+
+    A community is the union of the cliques of k nodes that can be reached from each other through k - 1
+    shared nodes.
+
+    Parameters
+    ----------
+    graph : networkx.Graph
+    k : int
+        The size of the smallest clique, from 2.
+    engine : {"fast", "networkx"}
+        Both give the same result.
+
+    Returns
+    -------
+    list of frozenset
+        The nodes of each community, largest first.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> [sorted(nodes) for nodes in k_clique_communities(nx.karate_club_graph(), 5)]
+    [[0, 1, 2, 3, 7, 13]]
+
+    References
+    ----------
+    Palla, Derényi, Farkas and Vicsek (2005). Uncovering the overlapping community structure of complex
+    networks in nature and society.
+    """
     from graphrec.algorithms import cliques
 
     return cliques.k_clique_communities(graph, k, engine=engine)
 
 
 def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
-    """The maximal cliques of k or more nodes, largest first."""
+    """Find the cliques of k or more nodes that are part of no larger clique.
+
+    Parameters
+    ----------
+    graph, k, engine
+        As for `k_clique_communities`.
+
+    Returns
+    -------
+    list of frozenset
+        The nodes of each clique, largest first.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> sorted(sorted(nodes) for nodes in maximal_cliques(nx.karate_club_graph(), 5))
+    [[0, 1, 2, 3, 7], [0, 1, 2, 3, 13]]
+    """
     from graphrec.algorithms import cliques
 
     return cliques.maximal_cliques(graph, k, engine=engine)
@@ -35,7 +80,28 @@ def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[
 def edge_communities(
     path: FilePath, k: int | Iterable[int] = 11, *, method: str = "percolation", engine: str = "fast"
 ) -> pd.DataFrame:
-    """The communities of a file with two ids a line or, for several k, the table of `Graph.sweep`."""
+    """Find the k-clique communities of a file of edges.
+
+    Parameters
+    ----------
+    path : path
+        A file with two ids a line.
+    k : int or ints
+    method, engine : str
+        As for `Graph.communities`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        grouping, community, label, size and members or, for several k, the table of `Graph.sweep`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> nx.write_edgelist(nx.karate_club_graph(), "karate.txt")
+    >>> edge_communities("karate.txt", k=4)["size"].tolist()
+    [6, 4, 4]
+    """
     from scipy.sparse import csr_array
 
     from graphrec.algorithms.cliques import clique_sweep

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import pandas as pd
 
 from graphrec.audience.cliques import COMMUNITY_COLUMNS, sweep_table
+from graphrec.audience.network import measure_if_quick
 from graphrec.checks import Id, as_texts, check_choice, check_grouping_name, checked_whole
 from graphrec.errors import InputError
 from graphrec.frames import frame
@@ -15,6 +16,8 @@ from graphrec.store.reading.lookups import community_members, similarity_edges
 
 if TYPE_CHECKING:
     import networkx as nx
+
+LOUVAIN = "louvain"
 
 
 def communities(
@@ -26,16 +29,19 @@ def communities(
     engine: str = "fast",
     name: str | None = None,
 ) -> pd.DataFrame:
-    """Find k-clique communities (or with `method="cliques"`, maximal cliques), and store them."""
+    """Find k-clique communities (or maximal cliques, or Louvain's partition), and store them."""
     check_grouping_name(name)
-    _prepare_cliques(session, [2 if k == "auto" else checked_whole("k", k)], on, method, engine)
+    size = 2 if k == "auto" else checked_whole("k", k)
+    _prepare(session, [size], on, method, engine)
     with job_on_data(session) as job:
-        if k == "auto":
+        if k == "auto" and method != LOUVAIN:
             from graphrec.evaluation.clique_size import choose_k
 
             stored = job.state.parts.get("similarity")
-            k = choose_k(job.ratings, on, method, stored.parameters if stored else {})
-        job.run("communities", k=k, on=on, method=method, engine=engine, name=name, latest=True)
+            size = choose_k(job.ratings, on, method, stored.parameters if stored else {})
+        settings = {"k": None if method == LOUVAIN else size, "on": on, "method": method, "engine": engine}
+        job.run("communities", **settings, name=name, latest=True)
+        measure_if_quick(job)
         return grouping(session)
 
 
@@ -51,7 +57,9 @@ def sweep(
     from graphrec.audience.builds.communities import find_members
 
     ks = [checked_whole("k", k) for k in ks]
-    _prepare_cliques(session, ks, on, method, engine)
+    if method == LOUVAIN:
+        raise InputError("Louvain has no k, so there is no range of k to compare.")
+    _prepare(session, ks, on, method, engine)
     with job_on_data(session) as job:
         return sweep_table(find_members(job, ks, on, method, engine))
 
@@ -62,7 +70,16 @@ def grouping(session: Session, name: str | None = None) -> pd.DataFrame:
     part = session.grouping(name)
     members = community_members(session.database, part)
     rows = session.run("communities", options={"grouping": part.for_queries["grouping"]})
-    columns = (*COMMUNITY_COLUMNS[:-1], "genre", "members")
+    columns = (
+        *COMMUNITY_COLUMNS[:-1],
+        "genre",
+        "members",
+        "family",
+        "familyLabel",
+        "familySize",
+        "parent",
+        "words",
+    )
     return frame([row | {"members": members[row["community"]]} for row in rows], columns)
 
 
@@ -82,12 +99,14 @@ def similarity_graph(session: Session, users: Id | Iterable[Id] | None = None) -
     return graph
 
 
-def _prepare_cliques(session: Session, ks: Sequence[int], on: str, method: str, engine: str) -> None:
+def _prepare(session: Session, ks: Sequence[int], on: str, method: str, engine: str) -> None:
     from graphrec.algorithms.cliques import ENGINES, METHODS
     from graphrec.audience.builds.communities import GRAPH_OF
 
     check_choice("on", on, GRAPH_OF)
-    check_choice("method", method, METHODS)
+    check_choice("method", method, (*METHODS, LOUVAIN))
+    if method == LOUVAIN and on != "ratings":
+        raise InputError("Louvain works on the similarity graph of the ratings. Leave out --on.")
     check_choice("engine", engine, ENGINES)
     if not ks or min(ks) < 2:
         raise InputError("k must be 2 or more: it is the number of users in the smallest clique.")

@@ -33,7 +33,8 @@ def groupings(session: Session) -> pd.DataFrame:
         }
         for name, part in parts.items()
     ]
-    return frame(rows, ["grouping", "method", "on", "k", "communities", "coverage", "default", "stale"])
+    columns = ["grouping", "method", "on", "k", "communities", "coverage", "default", "stale"]
+    return frame(rows, [*columns, "families", "dateShare", "modularity"])
 
 
 def drop_grouping(session: Session, name: str) -> None:

@@ -8,7 +8,7 @@ from graphrec.audience.groupings import checked_community, grouping_part_named
 from graphrec.checks import Id, check_choice, check_count, checked_user
 from graphrec.errors import InputError, LimitError
 from graphrec.frames import frame
-from graphrec.job import job_on_data, require_parts
+from graphrec.job import Job, job_on_data, require_parts
 from graphrec.session import Session
 from graphrec.store.reading.groupings import network_part
 from graphrec.store.state import State
@@ -27,6 +27,32 @@ QUERIES_ON_METRICS = {
     *(query for query, _ in TABLES.values()),
 }
 _ALL_ROWS = 2**31 - 1
+QUICK_STEPS, QUICK_USERS, QUICK_COMMUNITIES = 5_000_000_000, 50_000, 2000
+"""Exact centralities take about one step for each linked user and edge: a few seconds for this many."""
+
+
+def measure_if_quick(job: Job) -> None:
+    """Store the centralities of the users and of the default grouping's communities, unless that is slow."""
+    state, grouping = job.state, job.session.grouping(None)
+    if "similarity" not in state.parts:
+        return
+    summary, users = state.parts["similarity"].summary, len(job.ratings.users)
+    linked = summary["edges"] // summary["neighbours"] if "neighbours" in summary else users
+    is_slow = linked * summary["edges"] > QUICK_STEPS or users > QUICK_USERS
+    if is_slow or grouping.summary["communities"] > QUICK_COMMUNITIES:
+        log.info("The centralities take a while on a graph of this size. `graphrec sna` measures them.")
+        return
+    try:
+        _measure(job, grouping.for_queries["grouping"])
+    except LimitError as error:
+        log.info("Only the users were measured. %s", error)
+
+
+def _measure(job: Job, grouping: str) -> None:
+    if not _matches_inputs(job.state, "sna"):
+        job.run("sna")
+    if not _matches_inputs(job.state, network_part(grouping)):
+        job.run("community_network", grouping=grouping)
 
 
 def sna(
@@ -37,15 +63,12 @@ def sna(
     name = grouping_part_named(session, grouping).for_queries["grouping"]
     require_parts(session, ["similarity"])
     with job_on_data(session) as job:
-        if not _matches_inputs(job.state, "sna"):
-            job.run("sna")
-        if not _matches_inputs(job.state, network_part(name)):
-            try:
-                job.run("community_network", grouping=name)
-            except LimitError as error:
-                if of != "users":
-                    raise
-                log.info("Only the users were measured. %s", error)
+        try:
+            _measure(job, name)
+        except LimitError as error:
+            if of != "users":
+                raise
+            log.info("Only the users were measured. %s", error)
     return centralities(session, of, grouping=None if of == "users" else name, n=n)
 
 

@@ -1,13 +1,15 @@
 """The space behind the stored similarity edges, kept so that a new history can be placed in it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from graphrec.algorithms.network.cohorts import Cohorts
 from graphrec.algorithms.network.similarity import Space, nearest
+from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.vectors import Vectors, keep_entries, ranks_in_row, row_of_entry
 from graphrec.session import Session
 from graphrec.store.builds import read_arrays
@@ -28,15 +30,15 @@ class Tastes:
             part, "tastes", lambda: cls._from_arrays(read_arrays(session.database, part))
         )
 
-    def embed(self, stars: csr_array, movie_ids: pd.Index) -> Vectors:
-        """Vectors for histories whose columns are `movie_ids`. Newer movies count for nothing."""
-        positions = self.movie_ids.get_indexer(movie_ids)
+    def place(self, ratings: Ratings) -> Vectors:
+        """A vector for each of these users. Movies that are newer than the space count for nothing."""
+        positions = self.movie_ids.get_indexer(ratings.movies.index)
         weights = self.space.weights[positions] * (positions >= 0)
-        return Space(weights, self.space.basis[positions]).embed(stars)
+        return replace(self.space, weights=weights, basis=self.space.basis[positions]).place(ratings)
 
-    def alike(self, stars: csr_array, movie_ids: pd.Index, owners: list[str | None]) -> csr_array:
-        """Histories x `user_ids`: the nearest users to each history, other than its owner."""
-        found = nearest(self.vectors, count=self.neighbours + 1, queries=self.embed(stars, movie_ids))
+    def alike(self, vectors: Vectors, owners: list[str | None]) -> csr_array:
+        """Vectors x `user_ids`: the nearest users to each, other than its owner."""
+        found = nearest(self.vectors, count=self.neighbours + 1, queries=vectors)
         selves = self.user_ids.get_indexer(pd.Index(owners, dtype=object))
         others = keep_entries(found, found.indices != selves[row_of_entry(found)])
         return keep_entries(others, ranks_in_row(others) < self.neighbours)
@@ -52,6 +54,7 @@ class Tastes:
             {"weights": self.space.weights, "basis": self.space.basis, "neighbours": self.neighbours}
             | ids
             | parts
+            | (asdict(self.space.cohorts) if self.space.cohorts else {})
         )
 
     @classmethod
@@ -61,6 +64,6 @@ class Tastes:
         if vectors is None:
             parts = (arrays["data"], arrays["indices"], arrays["indptr"])
             vectors = csr_array(parts, shape=(len(user_ids), len(movie_ids)))
-        return cls(
-            Space(arrays["weights"], arrays["basis"]), movie_ids, user_ids, vectors, int(arrays["neighbours"])
-        )
+        cohorts = Cohorts(*(arrays[field.name] for field in fields(Cohorts))) if "ends" in arrays else None
+        space = Space(arrays["weights"], arrays["basis"], cohorts)
+        return cls(space, movie_ids, user_ids, vectors, int(arrays["neighbours"]))

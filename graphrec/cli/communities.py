@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from graphrec.cli.base import pass_graph, refuse_graph_options, shows_result
-from graphrec.cli.output import in_json_only
+from graphrec.cli.output import in_json_only, is_for_reading, show
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -41,7 +41,11 @@ def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int 
     "--on", type=click.Choice(["ratings", "demographics"]), help="What makes users alike. [default: ratings]"
 )
 @click.option(
-    "--method", type=click.Choice(["percolation", "cliques"]), default="percolation", show_default=True
+    "--method",
+    type=click.Choice(["percolation", "cliques", "louvain"]),
+    default="percolation",
+    show_default=True,
+    help="Cliques joined, cliques alone, or Louvain's partition, which has no k.",
 )
 @click.option("--engine", type=click.Choice(["fast", "networkx"]), default="fast", show_default=True)
 @click.option("--name", help="Store the grouping under this name. [default: ON-METHOD]")
@@ -65,6 +69,7 @@ def communities(
     Example:
       graphrec communities --k 11
       graphrec communities --k auto
+      graphrec communities --method louvain
       graphrec communities --k 3-14 --on demographics
     """
     from graphrec import edge_communities
@@ -74,13 +79,31 @@ def communities(
             raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
         if k == "auto":
             raise click.UsageError("--k auto needs ratings, and --edges has none. Try a range such as 3-14.")
+        if how["method"] == "louvain":
+            raise click.UsageError("--method louvain works on the graph's users, and not with --edges.")
         refuse_graph_options("--edges")
         return in_json_only(edge_communities(edges, k, **how), "members")
     if isinstance(k, range):
         if name is not None:
             raise click.UsageError("A range of k stores nothing, so it takes no --name.")
         return graph.sweep(k, on=on or "ratings", **how)
-    return in_json_only(graph.communities(k, on=on or "ratings", name=name, **how), "members")
+    return led_by_families(graph.communities(k, on=on or "ratings", name=name, **how))
+
+
+def led_by_families(communities: DataFrame) -> DataFrame:
+    """For a reader, print the families, and give the communities by family. Programs get every column."""
+    if communities.empty or not is_for_reading():
+        return in_json_only(communities, "members", "words")
+    show(families_of(communities))
+    click.echo()
+    by_family = communities.sort_values(["family", "community"])
+    return by_family[["grouping", "family", "community", "parent", "size", "genre", "label"]]
+
+
+def families_of(communities: DataFrame) -> DataFrame:
+    return communities.groupby("family", as_index=False).agg(
+        size=("familySize", "first"), communities=("community", "size"), label=("familyLabel", "first")
+    )
 
 
 COMMANDS = [communities]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphrec.cli.base import pass_graph
+from graphrec.cli.communities import families_of
 from graphrec.cli.output import show
 
 if TYPE_CHECKING:
@@ -28,8 +29,10 @@ def demo(graph: Graph) -> None:
     """
     graph.load_movielens()
     communities = graph.communities(k=11)
-    click.echo("\nThe communities at k = 11, each named after the movies that set it apart:\n")
-    show(communities[["community", "size", "label"]])
+    click.echo(
+        f"\nThe {len(communities)} communities at k = 11, in families, named after what sets each apart:\n"
+    )
+    show(families_of(communities))
     click.echo(f"\nThe top 10 for user {USER}:\n")
     show(graph.recommend(USER)[["rank", "title", "year", "because"]])
     home = click.get_current_context().meta.get("graphrec.home")

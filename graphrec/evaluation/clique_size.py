@@ -12,9 +12,10 @@ from tqdm import tqdm
 from graphrec.algorithms.cliques import clique_sweep
 from graphrec.algorithms.groups.community import community_hops
 from graphrec.algorithms.groups.grouping import Grouping
-from graphrec.algorithms.network.default_graph import default_graph
+from graphrec.algorithms.groups.leanings import leaning_hops
+from graphrec.algorithms.groups.nesting import NICHE_STEPS, Nesting
+from graphrec.algorithms.network.default_graph import USUAL_K, user_graph
 from graphrec.algorithms.network.profiles import demographic_features, demographic_members, find_profiles
-from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.vectors import Vectors, sample_of
 from graphrec.errors import InputError, LimitError
@@ -22,7 +23,6 @@ from graphrec.evaluation.compare import Exam
 from graphrec.evaluation.splits import Split, random_split
 
 KS = range(3, 15)
-USUAL_K = 11
 MOST_JUDGES = 5000
 """Lists are measured for at most this many users."""
 
@@ -32,7 +32,7 @@ log = logging.getLogger("graphrec")
 def choose_k(ratings: Ratings, on: str, method: str, similarity: Mapping[str, Any]) -> int:
     """The k with the best nDCG@10; of equals, the nearest to 11.
 
-    `similarity` has the options of the stored graph: raw, neighbours and threshold.
+    `similarity` has the options of the stored graph: raw, neighbours, threshold and keep_dates.
     """
     log.info("Choosing k: holding back a fifth of each user's ratings.")
     scores = ndcg_by_k(ratings, on, method, similarity)
@@ -58,10 +58,15 @@ def ndcg_by_k(ratings: Ratings, on: str, method: str, similarity: Mapping[str, A
     else:
         features, members = _by_ratings(exam.train, method, similarity)
     scores = {}
-    for k in tqdm(members, "Scoring each k", leave=False, disable=None, delay=2):
+    for k in tqdm([k for k in KS if k in members], "Scoring each k", leave=False, disable=None, delay=2):
         if members[k].shape[1]:
             with suppress(LimitError):
-                hops = community_hops(Grouping(f"k={k}", members[k], features), exam.train)
+                grouping = Grouping(f"k={k}", members[k], features)
+                if on == "demographics":
+                    hops = community_hops(grouping, exam.train)
+                else:
+                    nesting = Nesting.around(k, members) if method == "percolation" else Nesting()
+                    hops = leaning_hops(grouping, nesting, exam.train)
                 scores[k] = exam.ndcg(hops)
     return scores
 
@@ -76,14 +81,10 @@ def _by_demographics(train: Ratings, method: str) -> tuple[Vectors | None, dict[
 def _by_ratings(
     train: Ratings, method: str, similarity: Mapping[str, Any]
 ) -> tuple[Vectors, dict[int, csr_array]]:
-    vectors = fit_space(train, "raw" if similarity.get("raw") else "taste").embed(train.stars)
-    count, threshold = similarity.get("neighbours"), similarity.get("threshold")
-    if count is None and threshold is None:
-        similar, _ = default_graph(vectors)
-    else:
-        similar = nearest(vectors, count=count, threshold=threshold)
+    graph = user_graph(train, **similarity)
+    vectors, stop = graph.space.place(train), KS.stop + NICHE_STEPS[-1] * (method == "percolation")
     # The smaller k, the more cliques there are to list.
     for smallest in KS[::2]:
         with suppress(LimitError):
-            return vectors, clique_sweep(similar, range(smallest, KS.stop), method=method)
+            return vectors, clique_sweep(graph.similar, range(smallest, stop), method=method)
     return vectors, {}

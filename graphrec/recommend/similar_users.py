@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.vectors import keep_entries, ranks_in_row, rows_or_empty
+from graphrec.algorithms.groups.leanings import Leanings, or_else
+from graphrec.algorithms.vectors import keep_entries, ranks_in_row, rows_or_empty, with_data
 from graphrec.audience.builds.groupings import stored_members
 from graphrec.audience.tastes import Tastes
 from graphrec.recommend.people import People, Person
 from graphrec.session import Session
+from graphrec.store.database import Row
 from graphrec.store.reading.export import export_edges, export_users
-from graphrec.store.reading.groupings import user_ids
+from graphrec.store.reading.groupings import communities_and_niches, stored_leanings, user_ids
 from graphrec.store.state import Part
 
 MOST_NEIGHBOURS = 200
@@ -77,6 +79,65 @@ def communities(session: Session, people: People, part: Part) -> csr_array:
     return stored + keep_entries(votes, ranks_in_row(votes) == 0).sign()
 
 
+@dataclass(frozen=True)
+class Favourites:
+    """A row of `scores` for each of a grouping's communities, then for each niche, with its community."""
+
+    scores: csr_array
+    communities: list[str]
+    labels: list[str]
+
+    @classmethod
+    def stored(cls, session: Session, people: People, part: Part) -> "Favourites":
+        def read() -> Favourites:
+            rows, movie_ids = communities_and_niches(session.database, part), people.catalogue.movies.index
+            scores = _matrix(rows, "movieIds", "scores", movie_ids)
+            return cls(scores, [str(row["community"]) for row in rows], [row["label"] for row in rows])
+
+        return session.keep_from(part, "favourites", read, people.catalogue.key)
+
+
+def leanings(session: Session, people: People, part: Part) -> csr_array:
+    """People x the rows of `Favourites`: how far each belongs. Without weights, communities share a vote."""
+    favoured = Favourites.stored(session, people, part).scores
+
+    def read() -> tuple[csr_array, pd.Index]:
+        joined, known = _memberships(session, part, "MEMBER_OF|CLOSEST_TO")
+        rows = stored_leanings(session.database, part)
+        weights = _matrix(rows, "numbers", "weights", pd.RangeIndex(1, favoured.shape[0] + 1))
+        leaners = pd.Index([row["userId"] for row in rows], dtype=object)
+        return or_else(rows_or_empty(weights, leaners.get_indexer(known)), _shared(joined)), known
+
+    if people.person and not session.service:
+        # Outside a server, the Cypher file follows one person's stored edges, so they have none.
+        found = csr_array((1, favoured.shape[0]))
+    else:
+        found = _own_rows(people, *session.keep_from(part, "leanings", read))
+    if part.summary.get("byDegree") and not np.diff(found.indptr).all():
+        key, movies = people.catalogue.key, people.catalogue.movies
+        model = session.keep_from(part, "regression", lambda: Leanings.to(favoured, movies), key)
+        fitted = model.of(people.ratings.stars)
+        found = or_else(found, fitted) if found.nnz else fitted
+    if not np.diff(found.indptr).all():
+        found = or_else(found, _shared(communities(session, people, part)))
+    return found
+
+
+def _shared(joined: csr_array) -> csr_array:
+    counts = np.diff(joined.indptr)
+    return with_data(joined, 1 / np.repeat(counts, counts))
+
+
+def _matrix(rows: list[Row], keys: str, values: str, columns: pd.Index) -> csr_array:
+    """From two lists in each row. A key that is not among the columns is left out."""
+    positions = columns.get_indexer([key for row in rows for key in row[keys]])
+    data = np.array([value for row in rows for value in row[values]], float)
+    owners = np.repeat(np.arange(len(rows)), np.array([len(row[keys]) for row in rows], int))
+    known = positions >= 0
+    entries = data[known], (owners[known].astype(np.int32), positions[known].astype(np.int32))
+    return csr_array(entries, shape=(len(rows), len(columns)))
+
+
 def _own_rows(people: People, by_user: csr_array, user_ids: pd.Index) -> csr_array:
     """Given ratings change someone's taste, so what was stored for them no longer counts."""
     if people.person is None:
@@ -90,9 +151,9 @@ def _by_taste(session: Session, people: People, stored: csr_array) -> csr_array 
     lacks = np.diff(stored.indptr) == 0
     if not lacks.any():
         return None
-    rest, movie_ids = np.flatnonzero(lacks), people.catalogue.movies.index
+    rest, tastes = np.flatnonzero(lacks), Tastes.stored(session)
     owners = [people.user_ids[person] for person in rest.tolist()]
-    found = Tastes.stored(session).alike(people.ratings.stars[rest], movie_ids, owners)
+    found = tastes.alike(tastes.place(people.ratings)[rest], owners)
     return rows_or_empty(found, np.where(lacks, np.cumsum(lacks) - 1, -1))
 
 
@@ -120,7 +181,7 @@ def _nearest_members(session: Session, people: People, within: Part | None, meas
     else:
         members, own = (csr_array(np.ones((len(ids), 1))) for ids in (tastes.user_ids, people.user_ids))
     selves = tastes.user_ids.get_indexer(pd.Index(people.user_ids, dtype=object))
-    queries = tastes.embed(people.ratings.stars, people.catalogue.movies.index)
+    queries = tastes.place(people.ratings)
     return nearest_members(members, tastes.vectors, own, queries, selves, measure, tastes.neighbours)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from graphrec.algorithms.cliques import clique_members
-from graphrec.algorithms.groups.community import community_hops
 from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.groups.leanings import leaning_hops
+from graphrec.algorithms.groups.nesting import percolate
 from graphrec.algorithms.network.similarity import fit_space, nearest
 from graphrec.evaluation.clique_size import choose_k, ndcg_by_k
 from tests.evaluation.comparing import evaluate
@@ -14,7 +14,8 @@ def test_k_is_the_one_that_evaluate_scores_best():
 
     def community(train):
         vectors = fit_space(train, "raw").embed(train.stars)
-        return community_hops(Grouping("", clique_members(nearest(vectors, count=8), 4), vectors), train)
+        members, nesting = percolate(nearest(vectors, count=8), 4)
+        return leaning_hops(Grouping("", members, vectors), nesting, train)
 
     scores = ndcg_by_k(ratings, "ratings", "percolation", options)
     expected = evaluate(ratings, {"community": community}, stars=False).set_index("metric")["value"]["ndcg"]

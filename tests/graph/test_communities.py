@@ -7,8 +7,9 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from graphrec import k_clique_communities
 from graphrec.errors import InputError
+from graphrec.store.queries import shipped
 from tests.servers import run
-from tests.town import USERS, taste_of
+from tests.town import GENRES, USERS, taste_of
 
 
 def member_sets(rows):
@@ -23,10 +24,55 @@ def test_communities_work_straight_after_load_and_find_the_planted_tastes(town):
     result = town.command("communities --k 7")
     assert "Building similarity" in result.stderr
     assert "cover" in result.stderr
-    assert result.stdout.split()[:4] == ["grouping", "community", "label", "size"]
+    families, communities = (table.splitlines() for table in result.stdout.split("\n\n"))
+    assert families[0].split() == ["family", "size", "communities", "label"]
+    assert communities[0].split()[:3] == ["grouping", "family", "community"]
+    assert "of when people rated" in result.stderr
+    assert {"sna", "network of ratings-percolation"} <= set(
+        town.query("MATCH (p:GraphrecPart) RETURN p.name AS n")["n"]
+    )
     tastes = [{taste_of(user) for user in members} for members in town.grouping()["members"]]
     assert all(len(taste) == 1 for taste in tastes)
     assert set.union(*tastes) == {0, 1, 2}
+
+
+def test_families_and_labels_name_the_planted_tastes(town):
+    found = town.communities(7)
+    assert found.columns[:6].tolist() == ["grouping", "community", "label", "size", "genre", "members"]
+    assert found["label"].is_unique
+    for _, family in found.groupby("family"):
+        members = set(family["members"].sum())
+        (taste,) = {taste_of(user) for user in members}
+        assert set(family["familySize"]) == {len(members)}
+        assert GENRES[taste] in family["familyLabel"].iloc[0].split(":")[0]
+    drawn = town.community_map()["families"]
+    assert {f["family"]: f["communities"] for f in drawn} == found.groupby("family")["community"].agg(
+        list
+    ).to_dict()
+
+
+def test_the_cypher_files_alone_serve_someone_who_came_after_the_build(town):
+    town.communities(7)
+    for movie in (10, 13, 16):
+        town.rate("new", f"id:{movie}", 5)
+    for name in ("recommend_community", "recommend_with_centralities"):
+        listed = town.query(shipped(name).text, {"userId": "new", "n": 5, "options": {}})
+        assert [taste_of(movie) for movie in listed["movieId"]] == [taste_of(10)] * 5
+    own = town.query(shipped("my_communities").text, {"userId": "new", "options": {}})
+    assert GENRES[taste_of(10)] in own["familyLabel"].item()
+    town.delete_user("new")
+
+
+def test_louvain_is_a_partition_with_networkxs_modularity(town):
+    parts = town.communities(method="louvain")["members"]
+    assert sorted(parts.sum()) == sorted(map(str, range(1, USERS + 1)))
+    stored = town.groupings().set_index("grouping").loc["ratings-louvain"]
+    expected = nx.community.modularity(town.similarity_graph(), parts, weight=None)
+    assert stored["modularity"] == pytest.approx(expected, abs=1e-4)
+    assert {taste_of(movie) for movie in town.recommend("1", method="community")["movieId"][:3]} == {1}
+    town.drop_grouping("ratings-louvain")
+    with pytest.raises(InputError, match="no range of k"):
+        town.sweep([3, 4], method="louvain")
 
 
 @pytest.mark.parametrize("option", ["--neighbours 8", "--threshold 0.7"])

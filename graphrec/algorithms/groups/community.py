@@ -31,7 +31,7 @@ MAX_FAVOURITES, FEWEST_FAVOURITES = 100_000, 10
 """Each is an edge to write. Past 333 communities, each keeps fewer than FAVOURITES to stay within it."""
 
 _BLOCK_CELLS = 8_000_000
-_LABEL_TITLES, _LABEL_CHOICES = 3, 12
+_LABEL_TITLES, _LABEL_CHOICES = 3, 16
 _LABEL_SHARE, _LABEL_LIKES = 0.25, 5
 
 
@@ -46,25 +46,28 @@ def favourites(grouping: Grouping, ratings: Ratings) -> csr_array:
 
 
 def community_hops(grouping: Grouping, ratings: Ratings) -> Hops:
+    """Lists by membership alone."""
+    return Hops(shared_votes(grouping), favourites(grouping, ratings), PRIOR_WEIGHT)
+
+
+def shared_votes(grouping: Grouping) -> csr_array:
     """A user's communities share one vote equally. A user in none gives it to the closest."""
-    second = favourites(grouping, ratings)
     votes = divide_rows(grouping.members, np.diff(grouping.members.indptr))
-    return Hops(csr_array(votes + closest_of_outsiders(grouping)), second, PRIOR_WEIGHT)
+    return csr_array(votes + closest_of_outsiders(grouping))
 
 
 def labels(grouping: Grouping, ratings: Ratings) -> list[str]:
     """A different label for each community: the three titles that most set it apart."""
-    return labels_from(telling_movies(grouping, ratings), ratings)
+    return list(map(", ".join, distinct_titles(telling_movies(grouping, ratings), movie_titles(ratings))))
 
 
-def labels_from(telling: Iterable[Mapping[int, float]], ratings: Ratings) -> list[str]:
-    titles = movie_titles(ratings)
+def distinct_titles(telling: Iterable[Mapping[int, float]], titles: list[str]) -> list[list[str]]:
+    """For each community, the best three titles of its telling movies that no earlier one has together."""
     taken: set[frozenset[str]] = set()
-    result: list[str] = []
-    for movies in telling:
-        choices = list(dict.fromkeys(titles[movie] for movie in movies))
-        result.append(_unused_label(choices, taken, len(result) + 1))
-    return result
+    return [
+        _unused_titles(list(dict.fromkeys(titles[movie] for movie in movies)), taken, number)
+        for number, movies in enumerate(telling, 1)
+    ]
 
 
 def movie_titles(ratings: Ratings) -> list[str]:
@@ -74,13 +77,21 @@ def movie_titles(ratings: Ratings) -> list[str]:
     ]
 
 
-def telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[dict[int, float]]:
+def telling_movies(
+    grouping: Grouping, ratings: Ratings, peers: tuple[Grouping, NDArray] | None = None
+) -> Iterator[dict[int, float]]:
     """For each community, the movies that most set it apart, each with the share p of members who liked it.
 
     Movies rank by p ln(p / everyone's p). Those that a quarter of the members and five or more liked
-    come first; small communities fall back on the others.
+    come first; small communities fall back on the others. `peers` are broader groups, and the position
+    of each community's own. A movie must then stand out from that group as well as from everyone.
     """
+    if peers:
+        peer_shares, done = dense(divide_rows(by_community(peers[0]) @ ratings.likes, sizes(peers[0]))), 0
     for likes, size, everyone in _like_counts(grouping, ratings):
+        if peers:
+            everyone = (everyone + peer_shares[peers[1][done + row_of_entry(likes)], likes.indices]) / 2
+            done += likes.shape[0]
         share = likes.data / size
         # The small term decides between movies when a community is everyone.
         telling = share * (np.log(share / everyone) + 1e-4)
@@ -93,12 +104,15 @@ def telling_movies(grouping: Grouping, ratings: Ratings) -> Iterator[dict[int, f
             yield dict(zip(likes.indices[entries].tolist(), share[entries].tolist(), strict=True))
 
 
-def _unused_label(choices: list[str], taken: set[frozenset[str]], number: int) -> str:
+def _unused_titles(choices: list[str], taken: set[frozenset[str]], number: int) -> list[str]:
     for titles in combinations(choices, min(_LABEL_TITLES, len(choices))):
         if titles and frozenset(titles) not in taken:
             taken.add(frozenset(titles))
-            return ", ".join(titles)
-    return f"{', '.join(choices[:_LABEL_TITLES])} ({number})" if choices else f"Community {number}"
+            return list(titles)
+    if not choices:
+        return [f"Community {number}"]
+    *first, last = choices[:_LABEL_TITLES]
+    return [*first, f"{last} ({number})"]
 
 
 def dominant_genres(grouping: Grouping, ratings: Ratings) -> list[str | None]:

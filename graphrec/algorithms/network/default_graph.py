@@ -1,28 +1,73 @@
-"""Chooses how many neighbours each user gets, so that clique communities are many and cover most users."""
+"""The similarity graph between users, made so that clique communities are many and cover most users."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.cliques import clique_members
-from graphrec.algorithms.network.similarity import nearest
-from graphrec.algorithms.vectors import Vectors, keep_entries, ranks_in_row
+from graphrec.algorithms.network.similarity import Space, fit_space, fit_timeless_space, nearest
+from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.vectors import Vectors, keep_entries, ranks_in_row, squared_lengths
 from graphrec.errors import LimitError
 
+USUAL_K = 11
 FIRST_COUNT, LAST_COUNT, STEP = 20, 60, 5
 LARGEST_SHARE = 0.25
+MOST_COVERED, BROAD_SHARE = 0.9, 1 / 3
 FEW_COVERED, GIANT_SHARE = 1 / 3, 0.5
 EDGE_BUDGET = 8_000_000
 """The count is not raised past this many edges, since every one is stored: 40 each for 200,000 users."""
 
+ON_DEMAND_NEIGHBOURS = 30
+FEWEST_RATINGS = 5
+"""Users who rated one or two hits are all exactly alike, and would fill the communities."""
 
-def default_graph(vectors: Vectors, k: int = 11) -> tuple[csr_array, int]:
+FEWEST_FOR_COHORTS = 100
+"""With fewer users, taste and date cannot be told apart."""
+
+
+@dataclass(frozen=True)
+class UserGraph:
+    """`similar` links each user to their nearest `neighbours`. A user left out has zeros in `vectors`."""
+
+    space: Space
+    vectors: Vectors
+    similar: csr_array
+    neighbours: int
+
+
+def user_graph(
+    ratings: Ratings,
+    raw: bool = False,
+    neighbours: int | None = None,
+    threshold: float | None = None,
+    keep_dates: bool = False,
+) -> UserGraph:
+    """By taste alone. With `raw` or `keep_dates`, by all that users rated, however little and whenever."""
+    counts = np.diff(ratings.stars.indptr)
+    if raw or keep_dates or np.count_nonzero(counts) < FEWEST_FOR_COHORTS:
+        space, covered = fit_space(ratings, "raw" if raw else "taste"), 0.0
+    else:
+        # Where nearly everyone rated little, the busiest quarter still gets in.
+        fewest = min(FEWEST_RATINGS, np.quantile(counts[counts > 0], 0.75, method="lower"))
+        ratings = ratings.only((counts >= fewest)[ratings.rows])
+        space, covered = fit_timeless_space(ratings), MOST_COVERED
+    vectors = space.place(ratings)
+    if neighbours is None and threshold is None:
+        return UserGraph(space, vectors, *default_graph(vectors, covered=covered))
+    similar = nearest(vectors, count=neighbours, threshold=threshold)
+    return UserGraph(space, vectors, similar, neighbours or ON_DEMAND_NEIGHBOURS)
+
+
+def default_graph(vectors: Vectors, k: int = USUAL_K, covered: float = 0.0) -> tuple[csr_array, int]:
     """Each user's nearest others, and how many were kept.
 
     The count rises from 20 in fives, to 60 at most, while the largest k-clique community holds at most
-    a quarter of the users, or half while under a third are in any.
-    If even 20 gives too many cliques, it falls instead.
+    a quarter of the users, or half while under a third are in any, or a third while under the share
+    `covered` are. If even 20 gives too many cliques, it falls instead.
     """
-    users = vectors.shape[0]
+    users = int(np.count_nonzero(squared_lengths(vectors)))
     last = max(FIRST_COUNT, min(LAST_COUNT, EDGE_BUDGET // max(users, 1)))
     widest = nearest(vectors, count=last)
     ranks = ranks_in_row(widest)
@@ -37,10 +82,12 @@ def default_graph(vectors: Vectors, k: int = 11) -> tuple[csr_array, int]:
     while (members := communities(count)) is None and count > STEP:
         count -= STEP
     while members is not None and FIRST_COUNT <= count <= last - STEP:
-        few_covered = np.count_nonzero(np.diff(members.indptr)) < FEW_COVERED * users
+        coverage = np.count_nonzero(np.diff(members.indptr)) / max(users, 1)
+        share = (
+            GIANT_SHARE if coverage < FEW_COVERED else BROAD_SHARE if coverage < covered else LARGEST_SHARE
+        )
         members = communities(count + STEP)
-        allowed = (GIANT_SHARE if few_covered else LARGEST_SHARE) * users
-        if members is None or members.sum(axis=0).max(initial=0) > allowed:
+        if members is None or members.sum(axis=0).max(initial=0) > share * users:
             break
         count += STEP
     return keep_entries(widest, ranks < count), count

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from graphrec.algorithms.blocks import map_blocks, ranges
+from graphrec.algorithms.network.cohorts import Cohorts, median_dates, timelessness
 from graphrec.algorithms.ratings import Ratings
 from graphrec.algorithms.vectors import Vectors, dense, unit_rows, with_data
 from graphrec.errors import InputError, LimitError
@@ -31,6 +32,12 @@ class Space:
 
     weights: NDArray[np.float32]
     basis: NDArray[np.float32]
+    cohorts: Cohorts | None = None
+
+    def place(self, ratings: Ratings) -> Vectors:
+        """`embed`, less what each user shares with their contemporaries if the space has `cohorts`."""
+        vectors = self.embed(ratings.stars)
+        return self.cohorts.removed(vectors, median_dates(ratings)) if self.cohorts else vectors
 
     def embed(self, stars: csr_array) -> Vectors:
         """A unit row for each history, or zeros for an empty one. Sparse where there is no projection."""
@@ -42,14 +49,28 @@ def fit_space(ratings: Ratings, kind: str = "taste") -> Space:
     """`raw` is the stars themselves. `taste` weights rare movies up and keeps the 32 main directions."""
     if kind not in KINDS:
         raise InputError(f"There is no similarity {kind!r}. Choose from: {', '.join(KINDS)}.")
-    users, movies = ratings.stars.shape
+    movies = ratings.stars.shape[1]
     no_basis = np.zeros((movies, 0), np.float32)
     if kind == "raw":
         return Space(np.ones(movies, np.float32), no_basis)
+    weights = _rarity(ratings)
+    return Space(weights, _main_directions(Space(weights, no_basis).embed(ratings.stars)))
+
+
+def fit_timeless_space(ratings: Ratings) -> Space:
+    """Like `taste`, but a movie that only one period rated counts less, and cohorts are taken out."""
+    dates, active = median_dates(ratings), np.diff(ratings.stars.indptr) > 0
+    weights = _rarity(ratings) * timelessness(ratings, dates)
+    weighted = Space(weights, np.zeros((len(weights), 0), np.float32)).embed(ratings.stars)
+    basis = _main_directions(weighted)
+    return Space(weights, basis, Cohorts.fit(unit_rows(weighted @ basis)[active], dates[active]))
+
+
+def _rarity(ratings: Ratings) -> NDArray[np.float32]:
+    users, movies = ratings.stars.shape
     raters = np.bincount(ratings.stars.indices, minlength=movies)
     # One more than the users, so that a movie that everybody rated still counts for something.
-    weights = np.log((users + 1) / np.maximum(raters, 1)).astype(np.float32)
-    return Space(weights, _main_directions(Space(weights, no_basis).embed(ratings.stars)))
+    return np.log((users + 1) / np.maximum(raters, 1)).astype(np.float32)
 
 
 def _main_directions(matrix: csr_array) -> NDArray[np.float32]:

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.network.centrality import centralities
+from graphrec.audience.builds.similarity import stored_graph
 from graphrec.job import Job
 from graphrec.store.edges import Nodes
-from graphrec.store.reading.export import export_edges
 from graphrec.store.reading.groupings import user_ids
 
 log = logging.getLogger("graphrec")
@@ -34,7 +34,5 @@ def build(job: Job) -> None:
 
 def similarity_matrix(job: Job) -> tuple[pd.Index, csr_array]:
     """Every user's id, and the stored edges between them."""
-    job.ensure("similarity")
     users = pd.Index(user_ids(job.database), dtype="str")
-    ends = ("User", users)
-    return users, export_edges(job.database, "SIMILAR_TO", job.state.parts["similarity"], ends, ends)
+    return users, stored_graph(job, users)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from graphrec.audience.groupings import grouping_part_named
@@ -15,23 +14,19 @@ from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
 from graphrec.session import Session, from_one_build
 from graphrec.store.database import Row
-from graphrec.store.reading.export import export_edges
+from graphrec.store.reading.groupings import has_communities
 from graphrec.store.reading.lookups import has_first_hop
 from graphrec.store.state import Part
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
     from graphrec.algorithms.content.traits import Traits
     from graphrec.algorithms.hops import Hops
     from graphrec.algorithms.ratings import Ratings
 
-USUAL_K = 11
-
 
 @dataclass(frozen=True)
 class Community(Method):
-    """Someone with no stored community joins the one that holds most of the users who are like them."""
+    """Someone who is not in the stored grouping gets their weights on demand."""
 
     grouping: str | None = None
     query = "recommend_community"
@@ -48,40 +43,22 @@ class Community(Method):
 
     def parameters(self, session: Session, person: Person, options: dict[str, Any]) -> dict[str, Any]:
         part = session.grouping(self.grouping)
-        options = options | {"grouping": self.grouping, "community": _closest(session, person, part)}
+        options = options | {"grouping": self.grouping, "leanings": _leanings(session, person, part)}
         return {"userId": person.user_id, "options": options}
 
     def paths(self, session: Session, people: People) -> Paths:
         from graphrec.algorithms.hops import Hops
-        from graphrec.algorithms.vectors import with_data
-        from graphrec.recommend.similar_users import communities
+        from graphrec.recommend.similar_users import Favourites, leanings
 
-        part, catalogue = session.grouping(self.grouping), people.catalogue
-
-        def read() -> tuple["csr_array", list[str], list[str]]:
-            rows = session.run("communities", options={"grouping": part.for_queries["grouping"]})
-            numbers = pd.Index([row["community"] for row in rows])
-            edges = export_edges(
-                session.database, "FAVOURS", part, ("Community", numbers), catalogue.nodes, "score"
-            )
-            return edges, list(map(str, numbers)), [row["label"] for row in rows]
-
-        favourites, numbers, labels = session.keep_from(part, "favourites", read, catalogue.key)
-        joined = communities(session, people, part)
-        counts = np.diff(joined.indptr)
-        hops = Hops(with_data(joined, 1 / np.repeat(counts, counts)), favourites, part.for_queries["mix"])
-        return Paths(hops, numbers, labels)
+        part = session.grouping(self.grouping)
+        favourites = Favourites.stored(session, people, part)
+        hops = Hops(leanings(session, people, part), favourites.scores, part.for_queries["mix"])
+        return Paths(hops, favourites.communities, favourites.labels)
 
     def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
-        from graphrec.algorithms.cliques import clique_members
-        from graphrec.algorithms.groups.community import community_hops
-        from graphrec.algorithms.groups.grouping import Grouping
-        from graphrec.algorithms.network.default_graph import default_graph
-        from graphrec.algorithms.network.similarity import fit_space
+        from graphrec.algorithms.groups.leanings import fit_community_hops
 
-        vectors = fit_space(ratings).embed(ratings.stars)
-        similar, _ = default_graph(vectors, USUAL_K)
-        return community_hops(Grouping("", clique_members(similar, USUAL_K), vectors), ratings)
+        return fit_community_hops(ratings)
 
     def sentence(self, paths: list[Row]) -> str:
         return f"liked in your community: {paths[0]['name']}"
@@ -96,16 +73,32 @@ def communities_of(session: Session, user: Id, grouping: str | None = None) -> p
     user_id, part = checked_user(user), grouping_part_named(session, grouping)
     options = {"grouping": grouping, "community": _closest(session, Person(user_id), part)}
     rows = session.run("my_communities", userId=user_id, options=options)
-    return frame(rows, ["grouping", "community", "label", "size", "genre", "membership"])
+    columns = ["grouping", "community", "label", "size", "genre", "membership"]
+    return frame(rows, [*columns, "family", "familyLabel", "weight"])
+
+
+def _is_stored(session: Session, person: Person, part: Part) -> bool:
+    """Given ratings change someone's taste, so what was stored for them no longer counts."""
+    user_id = None if person.ratings else person.user_id
+    return user_id is not None and has_communities(session.database, user_id, part)
+
+
+def _leanings(session: Session, person: Person, part: Part) -> list[Row] | None:
+    """The weights of someone who has none stored, as the Cypher file takes them."""
+    if _is_stored(session, person, part):
+        return None
+    from graphrec.recommend.similar_users import leanings
+
+    found = leanings(session, People.one(session, person), part)
+    # The numbers mean other communities in a newer build, so the caller must learn of one at once.
+    session.forget_state()
+    pairs = zip(found.indices.tolist(), found.data.tolist(), strict=True)
+    return [{"number": position + 1, "weight": weight} for position, weight in pairs]
 
 
 def _closest(session: Session, person: Person, part: Part) -> int | None:
     """The number of the community for someone who has none stored."""
-    if (
-        person.user_id is not None
-        and not person.ratings
-        and has_first_hop(session.database, person.user_id, part)
-    ):
+    if person.user_id is not None and has_first_hop(session.database, person.user_id, part):
         return None
     from graphrec.recommend.similar_users import communities
 

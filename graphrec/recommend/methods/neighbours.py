@@ -63,12 +63,9 @@ class Neighbours(Method):
         return _without_low_genres(paths, people.ratings) if self.skip_low_genres else paths
 
     def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
-        from graphrec.algorithms.network.default_graph import default_graph
-        from graphrec.algorithms.network.neighbours import neighbour_hops
-        from graphrec.algorithms.network.similarity import fit_space
+        from graphrec.algorithms.network.neighbours import fit_neighbour_hops
 
-        similar, _ = default_graph(fit_space(ratings).embed(ratings.stars))
-        return neighbour_hops(similar, ratings)
+        return fit_neighbour_hops(ratings)
 
     def sentence(self, paths: list[Row]) -> str:
         return "liked by similar users: " + ", ".join([path["name"] for path in paths])

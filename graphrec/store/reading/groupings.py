@@ -32,10 +32,48 @@ def largest_communities(database: Database, part: Part, count: int) -> list[Row]
     return database.read(
         """MATCH (community:Community {graphrecBuild: $build}) WHERE community.community <= $count
         RETURN community.community AS community, community.label AS label, community.size AS size,
-               community.genre AS genre, [(community)<-[:MEMBER_OF]-(user) | user.userId] AS members
+               community.genre AS genre, community.family AS family, community.familyLabel AS familyLabel,
+               community.familySize AS familySize, community.familyGenre AS familyGenre,
+               community.parent AS parent, community.words AS words, community.titles AS titles,
+               [(community)<-[:MEMBER_OF]-(user) | user.userId] AS members
         ORDER BY community""",
         build=part.build,
         count=count,
+    )
+
+
+def communities_and_niches(database: Database, part: Part) -> list[Row]:
+    """Each one's community number, label and favourites. A niche's own number follows the communities'."""
+    return database.read(
+        """MATCH (taste:Community|Niche {graphrecBuild: $build})
+        CALL (taste) {
+          MATCH (taste)-[favours:FAVOURS]->(movie)
+          RETURN collect(movie.movieId) AS movieIds, collect(favours.score) AS scores
+        }
+        RETURN taste.community AS community, taste.label AS label, movieIds, scores
+        ORDER BY coalesce(taste.niche, taste.community)""",
+        build=part.build,
+    )
+
+
+def stored_leanings(database: Database, part: Part) -> list[Row]:
+    """For each user who has any, the numbers of the communities and niches, and the weights."""
+    return database.read(
+        """MATCH (user:User)-[leans:LEANS_TO {graphrecBuild: $build}]->(taste)
+        RETURN user.userId AS userId, collect(coalesce(taste.niche, taste.community)) AS numbers,
+               collect(leans.weight) AS weights""",
+        build=part.build,
+    )
+
+
+def has_communities(database: Database, user_id: str, part: Part) -> bool:
+    """Whether a grouping was built with this user in it."""
+    return database.value(
+        """RETURN EXISTS {
+          (:User {userId: $userId})-[:LEANS_TO|MEMBER_OF|CLOSEST_TO {graphrecBuild: $build}]->()
+        }""",
+        userId=user_id,
+        build=part.build,
     )
 
 
@@ -56,6 +94,7 @@ def card_rows(database: Database, part: Part, numbers: Sequence[int] | None) -> 
           UNWIND range(0, size(community.movieIds) - 1) AS place
           WITH place, community.movieIds[place] AS movieId, community.movieShares[place] AS share
           MATCH (movie:Movie {movieId: movieId})
+          WHERE movie.graphrecPrior IS NOT NULL OR NOT EXISTS { (:GraphrecPart {name: 'popularity'}) }
           RETURN {movieId: movieId, title: coalesce(toStringOrNull(movie.title), 'Movie ' + movieId),
                   year: toIntegerOrNull(movie.year), share: share}
           ORDER BY place
@@ -70,6 +109,15 @@ def movie_tags(database: Database) -> list[list[str]]:
     """Pairs of a movie's id and a tag."""
     return database.value(
         "MATCH (movie:Movie)-[:HAS_TAG]->(tag:Tag) RETURN collect([movie.movieId, toStringOrNull(tag.name)])"
+    )
+
+
+def personal_tags(database: Database) -> list[str]:
+    """The tags, in lower case, that only one user has ever given."""
+    return database.value(
+        """MATCH (user:User)-[tagged:TAGGED]->() UNWIND tagged.tags AS tag
+        WITH trim(toLower(toStringOrNull(tag))) AS tag, count(DISTINCT user) AS users WHERE users = 1
+        RETURN collect(tag)"""
     )
 
 

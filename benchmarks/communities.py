@@ -1,0 +1,126 @@
+"""How well communities recommend, how much of them the date explains, and what they cost.
+
+python -m benchmarks.communities                     the figures that need no database
+python -m benchmarks.communities --beside CHECKOUT   `communities --k 11` on ML-1M, here and in CHECKOUT
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from benchmarks.common import DATA, print_table, timed
+from graphrec.algorithms.groups.community import community_hops, favourites
+from graphrec.algorithms.groups.grouping import Grouping
+from graphrec.algorithms.groups.leanings import PRIOR_WEIGHT, Leanings, leaning_hops
+from graphrec.algorithms.groups.nesting import Nesting, percolate, with_niches
+from graphrec.algorithms.groups.quality import date_share, modularity
+from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.network.cohorts import median_dates
+from graphrec.algorithms.network.default_graph import USUAL_K, user_graph
+from graphrec.algorithms.network.louvain import louvain_members
+from graphrec.algorithms.network.neighbours import neighbour_hops
+from graphrec.algorithms.popularity import prior
+from graphrec.algorithms.ranking import rank
+from graphrec.algorithms.ratings import Ratings
+from graphrec.evaluation.exam import Exam
+from graphrec.evaluation.splits import random_split
+from graphrec_loader.formats.movielens import read_movielens
+
+ANIMATED = ("Frozen", "Tangled", "Moana", "Zootopia", "Inside Out")
+WAYS = {
+    "k = 11": (False, "percolation"),
+    "k = 11, `--keep-dates`": (True, "percolation"),
+    "Louvain": (False, "louvain"),
+}
+
+
+def read(name: str) -> Ratings:
+    tables = read_movielens(DATA / name)
+    return Ratings.from_tables(tables.ratings, tables.movies, tables.users)
+
+
+def grouped(ratings: Ratings, keep_dates: bool, method: str) -> tuple[csr_array, Grouping, Nesting]:
+    graph = user_graph(ratings, keep_dates=keep_dates)
+    members, nesting = (
+        (louvain_members(graph.similar), Nesting())
+        if method == "louvain"
+        else percolate(graph.similar, USUAL_K)
+    )
+    return graph.similar, Grouping("", members, graph.space.place(ratings)), nesting
+
+
+def figures(name: str, way: str) -> dict[str, object]:
+    """The grouping of all the ratings, and the lists of a grouping of the random split's training part."""
+    ratings = read(name)
+    similar, grouping, _ = grouped(ratings, *WAYS[way])
+    exam = Exam.of(random_split(ratings))
+    trained_similar, trained, nesting = grouped(exam.train, *WAYS[way])
+    return {
+        "Data": name,
+        "Grouping": way,
+        "Communities": grouping.members.shape[1],
+        "Coverage": float(np.mean(np.diff(grouping.members.indptr) > 0)),
+        "Date share": date_share(grouping.members, median_dates(ratings)),
+        "Modularity": modularity(grouping.members, similar),
+        "nDCG@10": exam.ndcg(leaning_hops(trained, nesting, exam.train)),
+        "By membership alone": exam.ndcg(community_hops(trained, exam.train)),
+        "`neighbours`": exam.ndcg(neighbour_hops(trained_similar, exam.train)),
+    }
+
+
+def list_for_animated_films() -> list[dict[str, object]]:
+    ratings = read("ml-latest-small")
+    movies = ratings.movies
+    is_animated = movies["genres"].map(lambda genres: "Animation" in genres)
+    stars = csr_array(5.0 * (movies["title"].isin(ANIMATED) & is_animated).to_numpy()[None])
+    favoured = favourites(with_niches(*grouped(ratings, False, "percolation")[1:]), ratings)
+    hops = Hops(Leanings.to(favoured, movies).of(stars), favoured, PRIOR_WEIGHT)
+    listed = rank(hops, prior(ratings), stars, 10).movies[0]
+    return [
+        {f"For {', '.join(ANIMATED)}": movies["title"].iloc[movie], "Animated": is_animated.iloc[movie]}
+        for movie in listed
+    ]
+
+
+def run(checkout: Path, home: Path, *arguments: object) -> None:
+    path = os.pathsep.join([str(checkout), str(checkout / "loader")])
+    command = [sys.executable, "-m", "graphrec", "--home", str(home), *map(str, arguments)]
+    subprocess.run(
+        command, cwd=checkout, env=os.environ | {"PYTHONPATH": path}, check=True, capture_output=True
+    )
+
+
+def times_beside(other: Path, repeats: int) -> list[dict[str, object]]:
+    """Each run is the first on a newly loaded graph, so it builds the similarity too."""
+    seconds: dict[Path, list[float]] = {other.resolve(): [], Path(__file__).parents[1]: []}
+    for name in ["ml-100k", *["ml-1m"] * repeats]:
+        for checkout, own in seconds.items():
+            with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+                command = partial(run, checkout, Path(scratch, "home"))
+                stack.callback(command, "db", "stop")
+                command("load", "movielens", DATA / name, "--no-build")
+                own.append(timed(partial(command, "communities", "--k", 11))[0])
+    # The run on ML-100K was only there to compile the kernels.
+    theirs, ours = (median(own[1:]) for own in seconds.values())
+    return [{"The other checkout, s": theirs, "This one, with centralities, s": ours, "Ratio": ours / theirs}]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--beside", type=Path)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    if options.beside:
+        print_table(times_beside(options.beside, options.repeats))
+    else:
+        print_table([figures(name, way) for name in ("ml-100k", "ml-latest-small") for way in WAYS])
+        print_table(list_for_animated_films())
