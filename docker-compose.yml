@@ -1,4 +1,5 @@
 # A Neo4j for graphrec, for those who prefer Docker to the built-in server. See docs/server.md.
+# With `--profile serve`, graphrec's own server runs beside it. See docs/web.md.
 services:
   neo4j:
     image: neo4j:5.26
@@ -17,6 +18,21 @@ services:
       interval: 5s
       timeout: 5s
       retries: 24
+
+  graphrec:
+    profiles: [serve]
+    build: .
+    restart: unless-stopped
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      # Compose would demand a required variable even without this profile. graphrec itself refuses to start without it.
+      GRAPHREC_TOKEN: "${GRAPHREC_TOKEN:-}"
 
 volumes:
   neo4j-data:

@@ -19,6 +19,7 @@ from typing import Any
 from graphrec.connection import Connection
 from graphrec.errors import GraphrecError, ServerError
 from graphrec.job import DEFAULT_METHOD_PARTS, Job, start_job
+from graphrec.recommend.trends import trends_are_old
 from graphrec.session import Session
 from graphrec.store.probe import is_job_lock_free
 from graphrec.store.reading.groupings import network_part
@@ -32,7 +33,7 @@ RETRY_SECONDS = 600
 """How long a part that could not be built is left alone, unless the data changes much."""
 
 _LIST_PARTS = (*DEFAULT_METHOD_PARTS, "stars", "content")
-_SERVED_PARTS = (*_LIST_PARTS, "similarity", "communities", "sna", "community_network")
+_SERVED_PARTS = (*_LIST_PARTS, "trending", "similarity", "communities", "sna", "community_network")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Schedule:
 
     def due(self, state: State, rating_count: int, now: float) -> list[Part]:
         parts = [state.parts[name] for name in self.names if name in state.parts]
-        stale = [part for part in parts if state.is_stale(part.name)]
+        # Trends fade with time alone.
+        faded = ["trending"] if trends_are_old(state) else []
+        stale = [part for part in parts if state.is_stale(part.name) or part.name in faded]
         rest = self.rest * sum(part.summary.get("buildSeconds", 0) for part in parts)
 
         def is_due(part: Part) -> bool:
@@ -57,7 +60,7 @@ class Schedule:
             # A revision counts writes, which also catches corrections. The count catches one large write.
             changed_ratings = max(changes["ratings"], abs(rating_count - built_from))
             return age >= max(rest, SHORTEST_REST_SECONDS) and (
-                changed_ratings >= self.share * built_from
+                changed_ratings > self.share * built_from
                 or changes["catalogue"] > 0
                 or age >= LONGEST_STALE_SECONDS
             )

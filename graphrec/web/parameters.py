@@ -9,14 +9,22 @@ from pydantic.alias_generators import to_camel
 from starlette.convertors import Convertor, register_url_convertor
 
 from graphrec.recommend.methods import method_named, method_names
+from graphrec_loader.tables.times import latest_possible_time
 
 MOST_ROWS = 1000
 MOST_POSTED_RATINGS = 10_000
+MOST_LISTED_IDS = 100_000
 
 
 def _known_method(name: str) -> str:
     method_named(name)
     return name
+
+
+def _not_in_the_future(seconds: int) -> int:
+    if seconds > latest_possible_time():
+        raise ValueError("give seconds since 1970, not milliseconds or a time to come")
+    return seconds
 
 
 Method = Annotated[
@@ -26,6 +34,12 @@ Method = Annotated[
 ]
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 Names = Annotated[list[Text], Field(max_length=50)]
+MovieIds = Annotated[list[Text], Field(max_length=MOST_LISTED_IDS)]
+Timestamp = Annotated[int, Field(ge=1, strict=True), AfterValidator(_not_in_the_future)]
+Offset = Annotated[int, Field(ge=0, le=MOST_ROWS, description="How many of the best to skip.")]
+Details = Annotated[
+    bool, Field(alias="details", description="Add each movie's genres, predicted stars and reason as data.")
+]
 Year = Annotated[int, Field(ge=0, le=9999)]
 Stars = Annotated[float, Field(ge=0.5, le=5, strict=True)]
 Count = Annotated[int, Field(ge=1, le=MOST_ROWS)]
@@ -64,7 +78,7 @@ class Parameters(BaseModel):
         return self.model_dump()
 
 
-class _Filters(Parameters):
+class FilterChoices(Parameters):
     genres: Names = Field(default_factory=list, alias="genre", description="Any of these genres.")
     without_genres: Names = Field(
         default_factory=list, alias="withoutGenre", description="None of these genres."
@@ -72,21 +86,29 @@ class _Filters(Parameters):
     tags: Names = Field(default_factory=list, alias="tag", description="Any of these tags.")
     from_year: Year | None = None
     to_year: Year | None = None
+    only: MovieIds = Field(default_factory=list, description="An allow list of movie ids.")
+    exclude: MovieIds = Field(default_factory=list, description="A deny list of movie ids.")
 
 
-class SimilarList(_Filters):
+class SimilarList(FilterChoices):
     by: Literal["audience", "content"] | None = None
     n: Count = 10
+    offset: Offset = 0
+    user: Text | None = Field(None, alias="userId", description="Leave out what this user has seen.")
 
 
-class _ListChoices(_Filters):
+class HomePage(FilterChoices):
+    n: int = Field(10, ge=1, le=100, description="The most movies in a row.")
+    stars: Details = False
+
+
+class _ListChoices(FilterChoices):
     method: Method = "items"
     n: Count = 10
+    offset: Offset = 0
     obscurity: float = Field(0, ge=-1, le=1, description="From -1 (popular) to 1 (obscure).")
     recent: bool = Field(False, description="Favour what follows the latest ratings. For `items`.")
-    stars: bool = Field(
-        False, alias="details", description="Add each movie's genres, predicted stars and reason as data."
-    )
+    stars: Details = False
 
 
 class UserList(_ListChoices):
@@ -136,6 +158,7 @@ class NewVisitor(Parameters):
 
 class NewRating(Parameters):
     rating: Stars
+    timestamp: Timestamp | None = Field(None, description="Seconds since 1970. The default is now.")
 
 
 class PostedRating(Parameters):
@@ -144,6 +167,7 @@ class PostedRating(Parameters):
     movie_id: Text | None = None
     title: Text | None = None
     rating: Stars = 5.0
+    timestamp: Timestamp | None = None
 
     @model_validator(mode="after")
     def _names_one_movie(self) -> Self:
@@ -153,23 +177,20 @@ class PostedRating(Parameters):
 
 
 class PostedList(_ListChoices):
-    """A history, or else a newcomer's age, gender and occupation. Nothing is stored."""
+    """A user, a history or both; a newcomer's age, gender and occupation; or nobody. Nothing is stored."""
 
     model_config = ConfigDict(
         strict=True, json_schema_extra={"examples": [{"ratings": [{"movieId": "50", "rating": 5}]}]}
     )
 
+    user: Text | None = Field(None, alias="userId")
     ratings: list[PostedRating] = Field([], max_length=MOST_POSTED_RATINGS)
     age: int | None = Field(None, ge=0, le=120)
     gender: Literal["F", "M"] | None = None
     occupation: Text | None = None
 
     @model_validator(mode="after")
-    def _is_for_someone(self) -> Self:
-        if bool(self.ratings) == any(trait is not None for trait in (self.age, self.gender, self.occupation)):
+    def _is_for_one_person(self) -> Self:
+        if self.ratings and any(trait is not None for trait in (self.age, self.gender, self.occupation)):
             raise ValueError("give either ratings, or any of age, gender and occupation")
         return self
-
-    def arguments(self) -> dict[str, Any]:
-        ratings = [(given.title or by_id(given.movie_id or ""), given.rating) for given in self.ratings]
-        return self.model_dump(exclude={"ratings"}) | {"ratings": ratings}

@@ -86,6 +86,7 @@ def _network_of(request: Request) -> str:
     return host
 
 
-def without_user_ids(paths: list[Row]) -> list[Row]:
-    """Paths that lead through other users, as the public may see them."""
-    return [path | {"id": SOMEONE, "name": SOMEONE} for path in paths]
+def hide_users(paths: list[Row]) -> None:
+    """For paths that lead through other users, whose ids the public may not see."""
+    for path in paths:
+        path.update(id=SOMEONE, name=SOMEONE)

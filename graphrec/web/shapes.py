@@ -67,6 +67,7 @@ class Path(BaseModel):
     people: int | None = None
     byContent: bool | None = None
     shared: str | None = None
+    inferred: bool | None = None
 
 
 class Reason(BaseModel):
@@ -82,7 +83,7 @@ class NamedPath(Path):
 
 class Explanation(BaseModel):
     movieId: str
-    stars: float
+    stars: float | None
     paths: list[NamedPath]
 
 
@@ -96,6 +97,16 @@ class Recommendation(Titled):
     genres: list[str] | None = None
     stars: float | None = None
     reason: Reason | None = None
+    fallback: bool = False
+
+
+class HomeRow(BaseModel):
+    """`fallback` marks the rows of someone who is unknown, or has no ratings."""
+
+    kind: Literal["for_you", "because", "trending", "new", "community", "watchlist"]
+    title: str
+    fallback: bool
+    movies: list[Recommendation]
 
 
 class Entry(Movie):
@@ -124,17 +135,40 @@ class Community(BaseModel):
     size: int
 
 
-class ListedCommunity(Community):
+class FamilyMember(Community):
+    genre: str | None
+    family: int | None = None
+    familyLabel: str | None = None
+
+
+class DescribedCommunity(FamilyMember):
+    words: list[str] = []
+    parent: int | None = None
+
+
+class ListedCommunity(DescribedCommunity):
     grouping: str
-    genre: str | None
+    familySize: int | None = None
 
 
-class Membership(ListedCommunity):
+class Membership(FamilyMember):
+    """`weight` is how far the user leans to the community."""
+
+    grouping: str
     membership: Literal["member", "closest"]
+    weight: float | None = None
 
 
-class Circle(Community):
+class Family(BaseModel):
+    family: int
+    label: str
+    size: int
     genre: str | None
+    communities: list[int]
+
+
+class Circle(DescribedCommunity):
+    titles: list[str] = []
     x: float
     y: float
     radius: float
@@ -154,6 +188,9 @@ class CommunityMap(BaseModel):
     height: float
     communities: list[Circle]
     overlaps: list[Overlap]
+    families: list[Family] = []
+    dateShare: float | None = None
+    modularity: float | None = None
 
 
 class UserCentralities(BaseModel):
@@ -194,7 +231,9 @@ class Demographics(BaseModel):
     occupations: list[Share]
 
 
-class CommunityCard(ListedCommunity):
+class CommunityCard(DescribedCommunity):
+    grouping: str
+    titles: list[str] = []
     favourites: list[Favourite]
     genres: list[GenreShare]
     demographics: Demographics

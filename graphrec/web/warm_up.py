@@ -24,7 +24,7 @@ async def _visit(app: ASGIApp, access: Access) -> None:
         starters = await client.get("starters?n=1")
         if starters.is_error:
             return
-        for path in ("catalogue", "search?q=a+misspelt+titel", "map", "communities/1"):
+        for path in ("catalogue", "home?details=true", "search?q=a+misspelt+titel", "map", "communities/1"):
             await client.get(path)
         for movie_id in (movie["movieId"] for movie in starters.json()):
             for page in ("", "/similar?by=audience&fromYear=1", "/similar?by=content"):

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from graphrec.errors import NotReadyError, RefusedError
 from graphrec.graph import Graph
-from graphrec.job import DEFAULT_METHOD_PARTS
+from graphrec.recommend.methods.items import Items
 from graphrec.web import shapes
 from graphrec.web.backend import answer, as_json
 from graphrec.web.routing import CheckedRoute
@@ -40,7 +40,7 @@ def _able_to_list(graph: Graph) -> dict[str, str]:
         state.require_complete()
     except RefusedError as error:
         raise NotReadyError(str(error)) from None
-    if not all(name in state.parts for name in DEFAULT_METHOD_PARTS):
+    if not all(name in state.parts for name in Items().parts(graph.session)):
         raise NotReadyError("The graph is empty, or its first edges are still being built.")
     return _OK
 

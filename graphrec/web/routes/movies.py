@@ -2,9 +2,14 @@
 
 from fastapi import APIRouter, Request, Response
 
+from graphrec.checks import checked_user
 from graphrec.frames import rows_of
+from graphrec.graph import Graph
+from graphrec.recommend.catalogue import Catalogue
+from graphrec.recommend.people import histories_of
 from graphrec.web import shapes
-from graphrec.web.backend import answer
+from graphrec.web.backend import answer, backend_of
+from graphrec.web.listing import Listing, known_choices, respond
 from graphrec.web.parameters import MOVIE, MovieId, Search, SimilarList, Starters, by_id
 from graphrec.web.routing import QUERY, CheckedRoute
 
@@ -38,9 +43,14 @@ async def details(request: Request, movie: MovieId) -> Response:
 @router.get(f"/movies/{MOVIE}/similar", response_model=list[shapes.SimilarMovie])
 async def similar(request: Request, movie: MovieId, query: SimilarList = QUERY) -> Response:
     """A movie's nearest others. Without `by`, by whichever the graph knows more of for this movie."""
-    return await answer(
-        request,
-        lambda graph: graph.with_genres(
-            rows_of(graph.similar(by_id(movie), **query.arguments()).drop(columns="userId"))
-        ),
-    )
+    return respond(await backend_of(request).read(lambda graph: _similar(graph, movie, query)))
+
+
+def _similar(graph: Graph, movie_id: str, query: SimilarList) -> Listing:
+    choices, unknown = known_choices(graph.session, query, without={"n", "offset", "user"})
+    # Someone whom the graph does not know yet has seen nothing.
+    for history in histories_of(graph.session, [checked_user(query.user)] if query.user else []).values():
+        known = Catalogue.stored(graph.session).position
+        choices["exclude"] += [seen for seen in (*history.rated, *history.marked) if seen in known]
+    found = graph.similar(by_id(movie_id), n=query.offset + query.n, **choices)
+    return Listing(graph.with_genres(rows_of(found.drop(columns="userId"))[query.offset :]), unknown)

@@ -7,6 +7,7 @@ export const METHODS = {
   content: ["Same kind", "Films that share genres, people, tags and plot with the ones you liked."],
   neighbours: ["Kindred spirits", "What the people closest to your taste rate highly."],
   community: ["Your crowd", "The favourites of the community that you belong to."],
+  trending: ["Trending", "What people have liked lately."],
   popular: ["Popular", "The most liked films that you have not seen."],
 };
 const DEFAULTS = { method: "items", genre: "", fromYear: "", toYear: "", obscurity: "0" };

@@ -9,7 +9,7 @@ const STEPS = {
       "a",
       { href: movieLink({ movieId: path.id }) },
       h("b", {}, path.name),
-      h("small", {}, `you gave it ${counted(path.stars, "star")}`),
+      h("small", {}, path.inferred ? "you watched it" : `you gave it ${counted(path.stars, "star")}`),
     ),
   user: (path) =>
     h("span", {}, h("b", {}, "A kindred spirit"), h("small", {}, `gave it ${counted(path.stars, "star")}`)),

@@ -7,13 +7,22 @@ const names = (paths) => h("i", {}, paths.map((path) => path.name).join(", "));
 
 function likedMovies(paths) {
   const how = paths[0].shared ?? (paths[0].byContent && "alike in content");
-  return ["Because you liked ", names(paths), how && ` (${how})`];
+  const liked = paths.filter((path) => !path.inferred);
+  const watched = paths.filter((path) => path.inferred);
+  return [
+    "Because you ",
+    liked.length > 0 && ["liked ", names(liked)],
+    liked.length > 0 && watched.length > 0 && " and ",
+    watched.length > 0 && ["watched ", names(watched)],
+    how && ` (${how})`,
+  ];
 }
 
 const SENTENCES = {
   movie: likedMovies,
   community: (paths) => ["A favourite among fans of ", names(paths)],
   user: () => "Liked by the people whose taste is closest to yours",
+  trending: () => "Trending: many more people have liked it lately",
   popular: () => "One of the most liked films here",
   "liked by some": () => "Liked by some people here",
   "no likes yet": () => "Nobody here has liked it yet",

@@ -4,10 +4,10 @@ import { actions, predicted } from "../actions.js";
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { chosenIn, filterBar, METHODS, queryOf } from "../filters.js";
-import { poster } from "../poster.js";
+import { poster, shelf } from "../poster.js";
 import { reason } from "../reason.js";
 import { load, notice } from "../states.js";
-import { entriesOf, userPath } from "../visitor.js";
+import { entriesOf, storedId, userPath } from "../visitor.js";
 import { counted, factsOf, movieLink, titleOf } from "../words.js";
 
 const STEP = 12;
@@ -30,8 +30,8 @@ export function list({ catalogue, query, go, message }) {
   }
 
   async function cards() {
-    const rows = await get(`${userPath()}/recommendations`, { ...chosen, n, details: true });
-    if (!rows.length) {
+    const [rows, shelves] = await (n === STEP && !String(queryOf(chosen)) ? home() : oneList());
+    if (!rows.length && !shelves.length) {
       const clear = h("button", { class: "button", onclick: () => go("#/") }, "Clear the filters");
       return notice(
         "Nothing left on this shelf",
@@ -47,8 +47,26 @@ export function list({ catalogue, query, go, message }) {
     return [
       h("ol", { class: "cards" }, rows.map(card)),
       rows.length === n && n < MOST && h("p", { class: "centred" }, more),
+      shelves.map(titledShelf),
     ];
   }
+
+  /** Until the visitor narrows or lengthens it, the list is the first row of their home page. */
+  async function home() {
+    const rows = await get(storedId() ? `${userPath()}/home` : "home", { n, details: true });
+    const first = rows[0]?.kind === "for_you" ? rows.shift().movies : [];
+    return [first, rows];
+  }
+
+  const oneList = async () => [await get(`${userPath()}/recommendations`, { ...chosen, n, details: true }), []];
+
+  const titledShelf = ({ kind, title, movies }) =>
+    h(
+      "section",
+      { class: "row", "data-kind": kind },
+      h("h2", {}, title),
+      shelf(movies, (movie) => movie.genres.slice(0, 2).join(", ")),
+    );
 
   function card(movie, place) {
     const href = movieLink(movie, chosen.method);

@@ -1,0 +1,34 @@
+"""The time of `/home` beside that of one list, on ML-1M, with one client.
+
+    python -m benchmarks.home [--home FOLDER]
+
+A `--home` that already holds ML-1M is used as it is, and its Neo4j is left running.
+"""
+
+from statistics import median
+
+from benchmarks.common import print_table
+from benchmarks.served import arguments, ml_1m, served
+from benchmarks.serving import USERS, Client, list_of, row
+
+ROUNDS = 3
+
+
+def measure(port: int) -> list[dict[str, object]]:
+    """Each user's history is in memory for both, and the two take turns."""
+    client, lists, homes = Client(port), [], []
+    for user in USERS:
+        client.milliseconds(f"/api/users/{user}/home")
+    for user in USERS * ROUNDS:
+        lists.append(client.milliseconds(list_of(user)))
+        homes.append(client.milliseconds(f"/api/users/{user}/home"))
+    return [
+        row("list, median ms", median(lists)),
+        row("home page, median ms", median(homes)),
+        row("home page over list", median(homes) / median(lists), "4 at most"),
+    ]
+
+
+if __name__ == "__main__":
+    with ml_1m(arguments(__doc__).parse_args().home) as home, served(home, "--no-rebuild") as (port, _):
+        print_table(measure(port))
