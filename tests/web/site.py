@@ -44,7 +44,7 @@ def until(request, is_met, seconds=60):
     """Another process's change reaches the server within a moment, and a build within a few."""
     deadline = time.monotonic() + seconds
     while not is_met(response := request()):
-        assert time.monotonic() < deadline, response.text
+        assert time.monotonic() < deadline, getattr(response, "text", response)
         time.sleep(0.05)
     return response
 

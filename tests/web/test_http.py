@@ -158,7 +158,7 @@ def test_imports(site):
         ("PUT /api/users/3/ratings/The Matrix", {"rating": 5}, (404, "not_found")),
         ("DELETE /api/users/3/ratings/90", None, (404, "not_found")),
         ("POST /api/recommendations", {"age": False}, (422, "invalid")),
-        ("POST /api/recommendations", {}, (422, "invalid")),
+        ("POST /api/recommendations", {"ratings": [{"movieId": "1"}], "age": 30}, (422, "invalid")),
         ("POST /api/recommendations", {"ratings": [{"title": "Sabrina"}]}, (422, "ambiguous_title")),
         ("POST /api/recommendations", {"ratings": [{"movieId": "1"}] * 10_001}, (422, "invalid")),
     ],
