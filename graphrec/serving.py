@@ -14,6 +14,7 @@ from graphrec.recommend.catalogue import Catalogue
 from graphrec.recommend.methods import DEFAULT, method_named, method_names
 from graphrec.recommend.people import People, Person
 from graphrec.session import Session
+from graphrec.store.listing import settle_if_due
 from graphrec.store.ownership import claim, is_foreign
 from graphrec.store.people.histories import KeptHistories
 from graphrec.store.state import State
@@ -62,7 +63,8 @@ class Service:
                 self._rebuilder.note(bring_up_to_date(job, {}))
         self._swap()
         self.histories.check()
-        threading.Thread(target=self._watch, daemon=True).start()
+        for work in (self._watch, self._follow_dates):
+            threading.Thread(target=work, daemon=True).start()
         self._rebuilder.start()
 
     def stop(self) -> None:
@@ -87,6 +89,12 @@ class Service:
                 if is_behind and not state.loading and not self._swapping.is_alive():
                     self._swapping = threading.Thread(target=self._swap, daemon=True)
                     self._swapping.start()
+
+    def _follow_dates(self) -> None:
+        """On a thread of its own, because this write waits for a backup and the watcher must not."""
+        while not self._stopped.wait(WATCH_SECONDS):
+            with suppress(GraphrecError):
+                settle_if_due(self._session.database, self._session.state)
 
     def _swap(self) -> None:
         """Read every method's edges beside those in service, and only then let requests have them."""

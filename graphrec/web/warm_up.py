@@ -17,7 +17,7 @@ def warm_up(app: ASGIApp, access: Access) -> None:
 
 async def _visit(app: ASGIApp, access: Access) -> None:
     async with httpx.AsyncClient(
-        transport=httpx.ASGITransport(app, client=UNCOUNTED_CLIENT),
+        transport=httpx.ASGITransport(app, raise_app_exceptions=False, client=UNCOUNTED_CLIENT),
         base_url="http://localhost/api",
         headers={"Authorization": f"Bearer {access.token}"},
     ) as client:

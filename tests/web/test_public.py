@@ -99,7 +99,8 @@ def tls_proxy(folder, location):
         port = free.getsockname()[1]
     buffers = (f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {' '.join(buffers)}"
+        "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
+        f"{' '.join(buffers)}"
         f"server {{ listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;"
         f"{location} }} }}"
     )
