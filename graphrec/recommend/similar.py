@@ -100,6 +100,9 @@ def _by_content(session: Session, content: Content, movie_id: str, n: int, limit
         if len(rows) >= n or 0 < len(stored) < NEIGHBOURS:
             return rows[:n]
         facet, metric = (session.state.parts["content"].parameters[key] for key in ("facet", "metric"))
+    movies = session.movies()
+    # A movie without a prior is hidden, outside its dates, or a second copy.
+    without = {*without, *movies.index[movies["popularity"].isna()]}
     pairs = resemblances(session, [movie_id], n, facet, metric, only=only, without=without)
     return rows_of(titled(session, pairs["target"].tolist()).join(pairs[["score", "because"]]))
 

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from graphrec.data import entries
 from graphrec.errors import InputError, LimitError
 from graphrec.frames import rows_of
 from graphrec.graph import Graph
@@ -47,7 +46,7 @@ async def history(request: Request, user: UserId, query: Page = QUERY) -> Respon
 async def rate(request: Request, user: UserId, movie: MovieId, given: NewRating) -> Response:
     """Store a rating, creating the user if need be. The next list shows it."""
     return await carry_out(
-        request, lambda graph: entries.rate(graph.session, user, by_id(movie), given.rating, given.timestamp)
+        request, lambda graph: graph.rate(user, by_id(movie), given.rating, given.timestamp)
     )
 
 
