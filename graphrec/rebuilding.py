@@ -27,6 +27,7 @@ from graphrec.store.state import Part, State, count_contents, grouping_part
 
 log = logging.getLogger("graphrec")
 CHECK_SECONDS = 1.0
+STOPPING_SECONDS = 10
 SHORTEST_REST_SECONDS = 30.0
 LONGEST_STALE_SECONDS = 24 * 3600
 RETRY_SECONDS = 600
@@ -125,18 +126,19 @@ class Rebuilder:
     def __init__(self, session: Session, *, refreshes: bool) -> None:
         self._session, self._refreshes = session, refreshes
         self._stopped = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._process: subprocess.Popen | None = None
         self._failures: dict[str, tuple[Hashable, float, str]] = {}
 
     def start(self) -> None:
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._watcher.start()
 
     def stop(self) -> None:
         """A build that is cut short leaves the earlier one in service."""
         self._stopped.set()
         if process := self._process:
             process.kill()
-            process.wait()
+        wait_for(self._watcher)
 
     def note(self, failures: Mapping[str, str]) -> None:
         version, now = _version(self._session.refresh()), time.monotonic()
@@ -195,6 +197,12 @@ class Rebuilder:
                 return ""
             print(json.dumps(order), file=self._process.stdin, flush=True)
             return self._process.stdout.readline()
+
+
+def wait_for(thread: threading.Thread) -> None:
+    """Not for ever, so that a server can stop even while Neo4j is silent."""
+    if thread.is_alive():
+        thread.join(STOPPING_SECONDS)
 
 
 def arguments_for(connection: Connection) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from graphrec.errors import GraphrecError, NotReadyError, RefusedError
 from graphrec.job import start_job
-from graphrec.rebuilding import Rebuilder, bring_up_to_date, missing_parts
+from graphrec.rebuilding import Rebuilder, bring_up_to_date, missing_parts, wait_for
 from graphrec.recommend.catalogue import Catalogue
 from graphrec.recommend.methods import DEFAULT, method_named, method_names
 from graphrec.recommend.people import People, Person
@@ -51,6 +51,9 @@ class Service:
         self._rebuilder = Rebuilder(session, refreshes=rebuild)
         # Until the first swap, a request reads what it needs for itself.
         self._in_memory = session
+        self._watchers = [
+            threading.Thread(target=work, daemon=True) for work in (self._watch, self._follow_dates)
+        ]
         self._swapping = threading.Thread()
         self._stopped = threading.Event()
         session.service = self
@@ -63,13 +66,17 @@ class Service:
                 self._rebuilder.note(bring_up_to_date(job, {}))
         self._swap()
         self.histories.check()
-        for work in (self._watch, self._follow_dates):
-            threading.Thread(target=work, daemon=True).start()
+        for watcher in self._watchers:
+            watcher.start()
         self._rebuilder.start()
 
     def stop(self) -> None:
+        """Wait for the threads, because the driver must not be closed while they use it."""
         self._stopped.set()
         self._rebuilder.stop()
+        for watcher in self._watchers:
+            wait_for(watcher)
+        wait_for(self._swapping)
 
     def in_memory(self, parts: Sequence[str]) -> Session:
         """The session to score from. While a new build is being read, that is still the earlier one."""

@@ -45,7 +45,12 @@ def home(
     people = People.one(session, Person(user_id if history else None))
     page = _Page(session, people, Limits.of(session, filters), n, reasons)
     is_fallback = not people.ratings.stars.nnz
-    by_taste = Trending() if is_fallback else _Prepared(ready=Items().paths(session, people))
+    # Nothing in the trends' paths depends on the person.
+    version = session.catalogue_version, session.state.stamps["trending"]
+    trending = session.keep(
+        "trending row", version, lambda: _Prepared(ready=Trending().paths(session, people))
+    )
+    by_taste = trending if is_fallback else _Prepared(ready=Items().paths(session, people))
 
     # A row takes its films from those that the rows before it left. The watchlist has no others to take.
     if history and history.wanted:
@@ -53,11 +58,11 @@ def home(
         among = np.zeros(len(people.catalogue.ids), bool)
         among[people.catalogue.listed_copies[wanted[wanted >= 0]]] = True
         page.add("watchlist", "Your watchlist", by_taste, among)
-    if isinstance(by_taste, _Prepared):
+    if not is_fallback:
         page.add("for_you", "For you", by_taste)
-        _add_because(page, people, by_taste.paths(session, people))
+        _add_because(page, people, by_taste.ready)
     is_live = session.state.parts["trending"].for_queries["live"]
-    page.add("trending", "Trending now" if is_live else "Most liked", Trending())
+    page.add("trending", "Trending now" if is_live else "Most liked", trending)
     page.add("new", "New here" if is_fallback else "New for you", by_taste, _new_movies(session))
     if not is_fallback and all(name in session.state.parts for name in Community().parts(session)):
         page.add("community", "Your community's favourites", Community(), needs_path=True)
@@ -66,7 +71,7 @@ def home(
 
 @dataclass(frozen=True)
 class _Prepared(Items):
-    """The default method with its paths worked out already, since several rows rank the same ones."""
+    """A method whose paths are worked out already, since several rows or pages rank the same ones."""
 
     ready: Any = None
 

@@ -1,6 +1,7 @@
 """The checks that every endpoint gets without asking: its query string, and whose data it is about."""
 
 from collections.abc import Callable, Coroutine
+from inspect import signature
 from typing import Any, get_origin, get_type_hints
 
 from fastapi import Depends, HTTPException, Request, Response
@@ -52,13 +53,17 @@ class CheckedRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        # Lists and home pages take nothing that is not checked here, so they can skip FastAPI's binding.
+        takes_only_user_and_query = list(signature(self.endpoint).parameters) == ["request", "user", "query"]
 
         async def checked(request: Request) -> Response:
-            request.state.query = self._query(request)
+            request.state.query = query = self._query(request)
             if user := request.path_params.get("userId") or request.query_params.get("userId"):
                 await require_access(request, checked_user(user))
             if FROM_THE_PUBLIC in request.scope and request.method != "GET":
                 await request.app.state.rates.count_write(request)
+            if takes_only_user_and_query:
+                return await self.endpoint(request, user, query)
             return await handle(request)
 
         return checked

@@ -55,10 +55,11 @@ def test_the_paths_are_those_of_the_reason(site, user, method):
     for movie in (9, 12, 15) * (user == "new"):
         site.put(f"/api/users/new/ratings/{movie}", json={"rating": 5})
     rows = body(site.get(f"/api/users/{user}/recommendations?method={method}&details=true"))
-    best = next(row for row in rows if row["because"] != "popular" or method == "popular")
+    has_no_paths = method in ("popular", "trending")
+    best = next(row for row in rows if row["because"] != "popular" or has_no_paths)
     outlook = body(site.get(f"/api/users/{user}/movies/{best['movieId']}?method={method}"))
     assert outlook["stars"] == best["stars"]
-    if method == "popular":
+    if has_no_paths:
         assert outlook["paths"] == []
     else:
         strongest = outlook["paths"][0]

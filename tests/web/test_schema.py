@@ -1,5 +1,7 @@
 """Schemathesis makes up requests, good and bad, from /openapi.json, and holds the answers to it."""
 
+from urllib.parse import urlencode
+
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 from schemathesis import GenerationMode
@@ -15,6 +17,8 @@ CHECKS = [
     checks.response_schema_conformance,
     checks.negative_data_rejection,
 ]
+LONGEST_ADDRESS = 65_000
+"""The HTTP parser refuses a longer one before graphrec sees it."""
 REAL = {"userId": "77", "movieId": "50", "kind": "wants", "number": 1}
 """Made-up ids are mostly unknown, so each operation also runs on these."""
 
@@ -26,6 +30,8 @@ def test_every_operation_keeps_to_the_document(site):
     succeeded = set()
 
     def check(case):
+        if len(urlencode(case.query or {}, doseq=True)) > LONGEST_ADDRESS:
+            return
         if case.call_and_validate(base_url=address, checks=CHECKS, timeout=60).status_code < 300:
             succeeded.add(case.operation.label)
 
