@@ -44,15 +44,16 @@ def test_a_home_page_has_each_film_once_and_no_thin_row(site):
     assert narrowed and all("Drama" in movie["genres"] for row in narrowed for movie in row["movies"])
 
 
-def test_no_row_is_all_one_franchise_and_new_films_have_a_row(site):
+def test_no_row_is_all_one_franchise_and_new_films_have_a_row(site, town):
     titles = {"s1": "Saga", "s2": "Saga II", "s3": "Saga: The Return", "s4": "Saga Forever", "s5": "Alone"}
     for movie, title in titles.items():
         site.put(f"/api/movies/{movie}", json={"title": title, "year": 2030}).raise_for_status()
     new = until(lambda: site.get("/api/home"), lambda home: "s5" in rows_by_kind(home).get("new", ()))
     assert len(set(rows_by_kind(new)["new"]) & titles.keys()) == 3
     assert body(site.get("/api/home", params={"only": ["s1", "s2", "s3", "s4"]})) == []
-    for movie in titles:
-        site.patch(f"/api/movies/{movie}", json={"hidden": True})
+    # The other tests share this catalogue.
+    town.query_anyway("MATCH (movie:Movie {year: 2030}) DETACH DELETE movie")
+    town.query_anyway("MATCH (graph:Graphrec) SET graph.catalogueRevision = graph.catalogueRevision + 1")
     until(lambda: site.get("/api/home"), lambda home: "s5" not in home.text)
 
 
