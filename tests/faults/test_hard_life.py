@@ -58,6 +58,7 @@ def test_two_first_starts_under_an_ascii_locale_share_one_server_and_spare_a_sta
         2,
         4,
     ]
+    graph.backup(graph.home / "backup")
 
 
 def test_a_full_disk_is_named(graph, ratings):
@@ -107,6 +108,7 @@ def test_a_restart_needs_neither_the_network_nor_its_old_port_and_has_lost_nothi
 
 def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(graph, monkeypatch):
     monkeypatch.setattr(resetting, "MOST_DELETED", 0)
+    graph.delete_user("2")  # The last test restores a backup from before this.
     login = graph.environment()
     with (
         Graph(uri=login["NEO4J_URI"], password=login["NEO4J_PASSWORD"]) as elsewhere,
@@ -119,10 +121,7 @@ def test_a_large_graph_is_reset_by_a_restart_which_stops_a_job_from_elsewhere(gr
     assert not graph.contents()
 
 
-def test_a_server_that_cannot_stop_on_a_full_disk_is_killed(graph, village_files, monkeypatch):
-    graph.load_movielens(village_files, build=False)
-    graph.backup(graph.home / "backup")
-    graph.delete_user("2")
+def test_a_server_that_cannot_stop_on_a_full_disk_is_killed(graph, monkeypatch):
     graph.close()
     psutil.Process(Home.at(graph.home).last_start().pid).suspend()
     monkeypatch.setattr("graphrec.server.home.FEWEST_FREE_BYTES", float("inf"))
