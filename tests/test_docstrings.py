@@ -1,15 +1,18 @@
 """Runs the examples in the docstrings of the public names."""
 
 import doctest
+import inspect
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+import graphrec
 from graphrec import Graph
 from tests.graph.test_catalogues import imdb, tmdb  # noqa: F401
 
 METHODS = [method for name, method in vars(Graph).items() if not name.startswith("_")]
+FUNCTIONS = list(filter(inspect.isfunction, (getattr(graphrec, name) for name in graphrec.__all__)))
 
 
 def failures(documented, **variables):
@@ -32,3 +35,11 @@ def test_the_examples_of_graph(ml100k, town, real_data, tmp_path, tmp_path_facto
     for name, folder in folders.items():
         Path(name).symlink_to(folder)
     assert failures([Graph, *METHODS], Graph=Graph, pd=pd, graph=ml100k, small=town) == 0
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
+def test_the_examples_of_a_function(function, real_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if "ml-100k" in function.__doc__:
+        Path("ml-100k").symlink_to(real_data("ml-100k"))
+    assert failures([function], **{function.__name__: function}) == 0
