@@ -94,8 +94,9 @@ def test_an_unsalted_mark_is_converted_and_its_erasure_finished(empty, tagged_fi
         WITH count(*) AS deleted CREATE (:GraphrecErased {{idHash: '{digest}'}})"""
     )
     migrate_erasures(empty.session.database)
-    assert "same tag: slow" in reasons(empty)
+    assert TAG.lower() not in reasons(empty)
     assert empty.build().set_index("part")["built"]["content"]
+    assert "same tag: slow" in reasons(empty)
     empty.load_movielens(tagged_files, build=False)
     stored = " ".join(empty.contents()).lower()
     assert not any(trace in stored for trace in (digest, USER, TAG.lower()))

@@ -14,6 +14,7 @@ from typing import TypedDict
 
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
+from graphrec.store.listing import COUNT_CATALOGUE_CHANGE
 from graphrec.store.people.entries import COUNT_CHANGE
 from graphrec.store.state import read_state
 from graphrec_loader.tables.times import latest_possible_time
@@ -30,15 +31,6 @@ class Erasure(TypedDict):
 _READ = "MATCH (mark:GraphrecErased) RETURN collect(mark {.idHash, .salt, .erasedAt})"
 _RECORD = """UNWIND $rows AS row MERGE (mark:GraphrecErased {idHash: row.idHash})
     WITH mark, row WHERE mark.erasedAt IS NULL OR mark.erasedAt < row.erasedAt SET mark = row"""
-# A reason reads "same director: A; same tags: b, c; same genre: D", with the tags in lower case.
-_DELETE_REASONS_WITH_LOST_TAGS = """MATCH (movie:Movie) WHERE $movieIds IS NULL OR movie.movieId IN $movieIds
-    MATCH (movie)-[edge:RESEMBLES]-()
-    WHERE edge.graphrecBuild IS NOT NULL AND edge.because CONTAINS 'same tag'
-    WITH edge, [(movie)-[:HAS_TAG]->(tag) | trim(toLower(tag.name))] AS tags,
-         split(edge.because, ['same tag: ', 'same tags: '])[1] AS rest
-    WHERE any(name IN split(split(rest, ['; same ', '; both '])[0], ', ') WHERE NOT name IN tags)
-    DELETE edge"""
-_COUNT_CATALOGUE_CHANGE = "MATCH (graph:Graphrec) SET graph.catalogueRevision = graph.catalogueRevision + 1"
 
 
 def erase_user(database: Database, user_id: str, *, adopted: bool) -> None:
@@ -118,18 +110,20 @@ def apply_erasures(database: Database, erasures: Sequence[Erasure]) -> int:
 def migrate_erasures(database: Database) -> None:
     """Salt and date the marks of format 1, which were bare SHA-256 digests, and finish their erasures."""
 
+    if database.value("RETURN EXISTS { MATCH (mark:GraphrecErased) WHERE mark.salt IS NULL }"):
+        # Any reason may name a tag that was erased, and which tags those were is no longer known.
+        database.write_in_transactions(
+            """MATCH ()-[edge:RESEMBLES]->() WHERE edge.graphrecBuild IS NOT NULL
+            CALL (edge) { SET edge.because = 'alike in content' } IN TRANSACTIONS"""
+        )
+
     def migrate(transaction: Transaction) -> None:
         (marks,) = transaction.run(_READ).value()
         salt, now = secrets.token_hex(16), int(time.time())
         if rows := [_mark(mark["idHash"], salt, now) for mark in marks if mark["salt"] is None]:
             transaction.run("MATCH (mark:GraphrecErased) WHERE mark.salt IS NULL DELETE mark")
             transaction.run(_RECORD, rows=rows)
-            if (
-                transaction.run(_DELETE_REASONS_WITH_LOST_TAGS, movieIds=None)
-                .consume()
-                .counters.contains_updates
-            ):
-                transaction.run(_COUNT_CATALOGUE_CHANGE).consume()
+            transaction.run(COUNT_CATALOGUE_CHANGE, step=1).consume()
 
     database.transaction(migrate)
 
@@ -142,14 +136,18 @@ def _delete_rows(transaction: Transaction, user_id: str, until: int | None) -> N
           MATCH (movie)-[has:HAS_TAG]->(tag:Tag) WHERE tag.name IN tagged.tags
           SET has.count = has.count - 1
           WITH has, tag WHERE has.count = 0 AND has.keyword IS NULL DELETE has
+          WITH tag CALL (movie, tag) {  // The reason on an edge may name any tag that both its ends had.
+            MATCH (movie)-[edge:RESEMBLES]-(other)
+            WHERE edge.graphrecBuild IS NOT NULL AND EXISTS { (other)-[:HAS_TAG]->(tag) }
+            DELETE edge
+          }
           WITH tag WHERE NOT EXISTS { (tag)--() } DELETE tag
         }
         RETURN collect(movie.movieId)""",
         userId=user_id,
     ).value()
     if tagged:
-        transaction.run(_DELETE_REASONS_WITH_LOST_TAGS, movieIds=tagged)
-        transaction.run(_COUNT_CATALOGUE_CHANGE)
+        transaction.run(COUNT_CATALOGUE_CHANGE, step=1)
     transaction.run(
         """MATCH (user:User {userId: $userId})
         CALL (user) {
