@@ -41,6 +41,7 @@ def main(large: bool) -> None:
         "throughput",
     ):
         run(name)
+    run("events")
     with tempfile.TemporaryDirectory() as scratch:
         for name in ("ml-100k", "ml-1m"):
             on_a_graph(Path(scratch, name), DATA / name, large=False)
