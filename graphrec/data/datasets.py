@@ -43,7 +43,7 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
         state.require_complete()
     # What an interrupted run changed is not known, so finishing it counts as changing everything.
     changes = Changes(ratings=bool(state.unfinished), catalogue=bool(state.unfinished))
-    (begin_adding if state.sources else begin_load)(job.database, source)
+    (begin_adding if state.sources or state.parts else begin_load)(job.database, source)
     yield changes
     finish_load(job.database, source, ratings_changed=changes.ratings, catalogue_changed=changes.catalogue)
 

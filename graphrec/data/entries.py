@@ -94,12 +94,7 @@ def _remove(session: Session, user: Id, title: Id, kind: Kind) -> pd.DataFrame:
     user_id, movie_id = checked_user(user), find_movie_to_change(session, title)
     session.require_user(user_id)
     copies = with_copies(session, movie_id)
-    database, adopted = session.database, _is_adopted(session)
-    removed = remove_entries(database, user_id, kind, copies, adopted=adopted)
-    if kind == "WATCHED" and not adopted:
-        # A history shows viewing as "watched" too.
-        removed += remove_entries(database, user_id, "RATED", copies, adopted=False, only_inferred=True)
-    if not removed:
+    if not remove_entries(session.database, user_id, kind, copies, adopted=_is_adopted(session)):
         raise NotFoundError(f'User "{user_id}" has no "{kind.lower()}" entry for "{title}".')
     session.user_changed(user_id)
     return _about(session, user_id, [movie_id])

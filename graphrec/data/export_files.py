@@ -11,7 +11,7 @@ import pandas as pd
 
 from graphrec.errors import InputError
 from graphrec.files import whole_file
-from graphrec_loader.tables.cells import escape_cells
+from graphrec_loader.tables.cells import escape_cells, plain_values
 
 ENDINGS = (".csv", ".csv.gz", ".parquet", ".graphml")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -74,7 +74,7 @@ def write_graphml(nodes: pd.DataFrame, edges: pd.DataFrame, path: Path) -> int:
 
 def _with_attributes(table: pd.DataFrame, ids: int) -> Iterator[tuple[Any, ...]]:
     names = list(table.columns[ids:])
-    for row in table.astype(object).where(table.notna(), None).to_numpy().tolist():
+    for row in plain_values(table):
         row = [_NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value for value in row]
         yield (
             *row[:ids],

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from graphrec.checks import FilePath, Id, as_texts
-from graphrec.data.datasets import check_key_lengths, loading, refuse_adopted, refuse_other_titles
+from graphrec.data.datasets import check_key_lengths, loading, refuse_other_titles
 from graphrec.data.loading import finish_loading, require_own_graph
 from graphrec.data.titles import find_movie_to_change, titled, with_copies
 from graphrec.job import Job, start_job
-from graphrec.session import Session, empty_graph_error
+from graphrec.session import Session
 from graphrec.store.loading.movies import write_films
+from graphrec.store.ownership import claim
 from graphrec_loader.formats.movies import PEOPLE, Film, read_movies
 
 log = logging.getLogger("graphrec")
@@ -73,10 +74,8 @@ def refuse_other_films(job: Job, films: Sequence[Film]) -> None:
 
 
 def _save(session: Session, films: Sequence[Film], must_exist: bool) -> int:
-    state = session.refresh()
-    refuse_adopted(state.adopted)
-    if not state.claimed:
-        raise empty_graph_error()
+    require_own_graph(session)
+    claim(session.database)
     added = write_films(session.database, films, must_exist=must_exist).added
     session.forget_state()
     return added

@@ -33,8 +33,8 @@ class Catalogue:
 
     @cached_property
     def key(self) -> int:
-        """The same for two catalogues with the same movies, so that one matrix fits both."""
-        return hash(tuple(self.ids))
+        """The same for two catalogues with the same movies and copies, so that one matrix fits both."""
+        return hash((tuple(self.ids), self.listed_copies.tobytes()))
 
     @cached_property
     def position(self) -> dict[str, int]:

@@ -79,10 +79,10 @@ class People:
             movies, stars, times, kinds = _latest_ratings(history, catalogue)
             marked = catalogue.positions(history.marked)
             seen = np.concatenate([movies, marked[marked >= 0]])
+            seen = _matrix([catalogue.listed_copies[seen]], [np.ones(len(seen), bool)], catalogue)
             history.as_matrices = catalogue.key, _matrix([movies], [stars], catalogue), times, kinds, seen
         _, stars, times, kinds, seen = history.as_matrices
         ratings = Ratings(_ONE_USER, catalogue.movies, stars, times, kinds)
-        seen = _matrix([catalogue.listed_copies[seen]], [np.ones(len(seen), bool)], catalogue)
         return cls(catalogue, [person.user_id], ratings, seen, person)
 
     def stars_of(self, session: Session, user_ids: pd.Index) -> "csr_array":
@@ -105,16 +105,17 @@ def histories_of(session: Session, user_ids: Sequence[str]) -> dict[str, History
 
 def history_of(session: Session, person: Person) -> History:
     """A person's stored history, if they have one, followed by the ratings that were given."""
-    history = History()
-    if person.user_id is not None:
-        found = histories_of(session, [person.user_id])
-        if not found:
-            raise unknown_user_error(person.user_id)
+    if person.user_id is None:
+        history = History()
+    elif found := histories_of(session, [person.user_id]):
         history = found[person.user_id]
+    else:
+        raise unknown_user_error(person.user_id)
+    if not person.ratings:
+        return history
     # In milliseconds, as in the Cypher files, so that they are newer than any stored rating.
     now = int(time.time() * 1000)
-    times = [person.times.get(movie_id, now) for movie_id in person.ratings]
-    return history.with_ratings(person.ratings, times) if person.ratings else history
+    return history.with_ratings(person.ratings, [person.times.get(movie, now) for movie in person.ratings])
 
 
 def _latest_ratings(history: History, catalogue: Catalogue) -> tuple[NDArray, ...]:

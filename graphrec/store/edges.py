@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.store.database import BATCH_SIZE, Transaction
-from graphrec.store.database import batches as batches
 from graphrec.store.ownership import KEYS
 
 if TYPE_CHECKING:

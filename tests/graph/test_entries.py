@@ -25,7 +25,9 @@ def test_a_new_users_rating_counts_at_once_and_can_be_taken_back(town):
 def test_a_marked_movie_leaves_the_list_until_unmarked(town, mark):
     before = listed(town, "4")
     town.command(f"rate --user 4 id:{before[0]} {mark}")
-    assert listed(town, "4")[:9] == before[1:]
+    after = listed(town, "4")
+    # Having watched a film says a little about taste, and so can reorder the rest.
+    assert before[0] not in after and (mark == "--watched" or after[:9] == before[1:])
     town.command(f"rate --user 4 id:{before[0]} {mark} --remove")
     assert listed(town, "4") == before
 

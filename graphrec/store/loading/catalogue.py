@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 from numpy.typing import NDArray
 
-from graphrec.store.database import Database
-from graphrec.store.edges import Nodes, batches, create_edges
+from graphrec.store.database import Database, batches
+from graphrec.store.edges import Nodes, create_edges
 from graphrec.store.loading.datasets import Counts, property_rows, write_genres
 from graphrec.store.reading.content import CREDITS, JOBS
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from graphrec.frames import rows_of
 from graphrec.store.database import Database
 from graphrec_loader.dataset import STARS
 
@@ -25,11 +26,9 @@ class Counts:
 
 def property_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
     """A table's rows as property maps, without what is unknown or empty."""
-    values = table.astype(object).where(table.notna(), None)
-    columns = list(table.columns)
     return [
-        {name: value for name, value in zip(columns, row, strict=True) if value is not None and value != []}
-        for row in values.to_numpy().tolist()
+        {name: value for name, value in row.items() if value is not None and value != []}
+        for row in rows_of(table)
     ]
 
 

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 from graphrec.errors import InputError, NotFoundError
-from graphrec.store.database import Database, Transaction
-from graphrec.store.edges import batches
+from graphrec.store.database import Database, Transaction, batches
 from graphrec.store.listing import settle_listing
 from graphrec.store.loading.datasets import Counts
 from graphrec.store.people.entries import COUNT_CHANGE, lock_for_entries

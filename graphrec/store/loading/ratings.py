@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from graphrec.store.database import Database, Transaction
-from graphrec.store.edges import Nodes, batches, create_edges
+from graphrec.store.database import Database, Transaction, batches
+from graphrec.store.edges import Nodes, create_edges
 from graphrec.store.loading.datasets import Counts
 from graphrec.store.loading.strength import Rated, strength
 from graphrec.store.people.entries import LOCK_USER

@@ -16,6 +16,8 @@ FINISHED = 0.9
 STARS_FROM_PROGRESS = ((FINISHED, 4.5), (0.7, 4.0), (0.25, 3.0), (0.0, 2.0))
 """The models take 4 stars for a like, and 2 stars for neither good nor bad."""
 STARS_OF_A_PLAY = 4.0
+STARS_OF_SEEN = 3.0
+"""For a film that someone only marked as watched: they chose it, which says a little about their taste."""
 STARS_OF_THUMBS = {"like": 5.0, "dislike": 1.0}
 HOURS_BETWEEN_VIEWINGS = 6
 MOST_HOURS_KEPT = 12
@@ -49,7 +51,7 @@ def after_event(rated: Rated | None, event: Event, now: int | None) -> Rated | N
 
 
 def _after_viewing(rated: Rated, event: Event, now: int | None) -> Rated:
-    progress, hours = rated.get("progress"), rated.get("viewingHours", [])
+    progress, hours = rated.get("progress"), rated.get("viewingHours", _usual_hours(rated))
     reached = 1.0 if event.kind == "finish" else event.progress
     if reached is not None:
         # Where progress is reported, a bare play is only a start. From then on, finishes are what counts.
@@ -58,13 +60,26 @@ def _after_viewing(rated: Rated, event: Event, now: int | None) -> Rated:
         hours = sorted({*hours, event.timestamp // 3600})[-MOST_HOURS_KEPT:]
     plays = max(rated.get("plays", 1), event.plays or 1)
     stars = _stars(progress, max(plays, _count_viewings(hours)))
-    if rated and "plays" not in rated and stars <= rated["rating"]:
-        return rated  # It came from an export, which keeps the rating and not the viewing behind it.
-    time = max(rated.get("timestamp", 0), event.timestamp or (stars != rated.get("rating") and now) or 0)
-    facts = {"timestamp": time or None, "progress": progress, "plays": plays, "viewingHours": hours or None}
-    return {"rating": stars, "implicit": True, "inferred": True} | {
-        name: value for name, value in facts.items() if value is not None
-    }
+    if rated and rated.keys().isdisjoint(("progress", "plays")) and stars <= rated["rating"]:
+        return rated  # It came from a mark or an export, so the viewing behind it is not known.
+    # Each property slows the write, so whatever goes without saying is left out.
+    new: dict[str, Any] = {"rating": stars, "implicit": True, "inferred": True}
+    undated = now if now and stars != rated.get("rating") else 0
+    if time := max(rated.get("timestamp", 0), event.timestamp or undated):
+        new["timestamp"] = time
+    if progress is not None:
+        new["progress"] = progress
+    if plays > 1 or progress is None:
+        new["plays"] = plays
+    if hours != _usual_hours(new):
+        new["viewingHours"] = hours
+    return new
+
+
+def _usual_hours(rated: Rated) -> list[int]:
+    """Most films were seen through once, at the rating's own time, or never."""
+    is_seen = "timestamp" in rated and rated.get("progress", 1 if "plays" in rated else 0) >= FINISHED
+    return [rated["timestamp"] // 3600] if is_seen else []
 
 
 def _count_viewings(hours: list[int]) -> int:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
+from graphrec.store.loading.strength import STARS_OF_SEEN
 from graphrec.store.state import RESETTING
 
 Kind = Literal["RATED", "WATCHED", "WANTS", "DISMISSED"]
@@ -43,16 +44,27 @@ def write_entries(
         userId=user_id,
         entries=[asdict(entry) for entry in entries],
     ).consume()
+    if kind == "WATCHED" and not adopted:
+        _infer_ratings(transaction, user_id, entries)
+
+
+def _infer_ratings(transaction: Transaction, user_id: str, watched: Sequence[Entry]) -> None:
+    """Every method reads taste from RATED edges, so a watched film that has none gets a weak one."""
+    result = transaction.run(
+        """MATCH (user:User {userId: $userId}) UNWIND $entries AS entry
+        MATCH (movie:Movie {movieId: entry.movieId})
+        WHERE NOT movie.movieId IN coalesce(user.graphrecUnrated, [])
+        MERGE (user)-[rated:RATED]->(movie)
+        ON CREATE SET rated = {rating: $stars, timestamp: entry.timestamp, implicit: true, inferred: true}""",
+        userId=user_id,
+        entries=[asdict(entry) for entry in watched],
+        stars=STARS_OF_SEEN,
+    )
+    transaction.run(COUNT_CHANGE, step=result.consume().counters.relationships_created).consume()
 
 
 def remove_entries(
-    database: Database,
-    user_id: str,
-    kind: Kind,
-    movie_ids: Sequence[str],
-    *,
-    adopted: bool,
-    only_inferred: bool = False,
+    database: Database, user_id: str, kind: Kind, movie_ids: Sequence[str], *, adopted: bool
 ) -> int:
     """Returns how many edges there were. They are remembered, so that a reload leaves them out."""
     memory, prefix = ("graphrecUnrated", "") if kind == "RATED" else ("graphrecUnmarked", f"{kind} ")
@@ -62,7 +74,6 @@ def remove_entries(
         result = transaction.run(
             f"""MATCH (user:User {{userId: $userId}}) {LOCK_USER}
             WITH user MATCH (user)-[edge:{kind}]->(movie:Movie) WHERE movie.movieId IN $movieIds
-              AND (NOT $onlyInferred OR edge.inferred)
             DELETE edge
             WITH user, collect($prefix + movie.movieId) AS removed
             WHERE NOT $adopted OR user.graphrecEntered
@@ -70,12 +81,32 @@ def remove_entries(
             userId=user_id,
             movieIds=list(movie_ids),
             prefix=prefix,
-            onlyInferred=only_inferred,
             adopted=adopted,
         )
-        return result.consume().counters.relationships_deleted
+        removed = result.consume().counters.relationships_deleted
+        if kind == "WATCHED" and not adopted:
+            removed += _remove_viewing(transaction, user_id, movie_ids)
+        return removed
 
     return database.transaction(remove)
+
+
+def _remove_viewing(transaction: Transaction, user_id: str, movie_ids: Sequence[str]) -> int:
+    """A history shows an inferred rating as "watched". If events made it, they must not make it again."""
+    result = transaction.run(
+        """MATCH (user:User {userId: $userId})-[rated:RATED {inferred: true}]->(movie:Movie)
+        WHERE movie.movieId IN $movieIds
+        WITH user, rated, movie, coalesce(rated.progress, rated.plays) IS NOT NULL AS isFromEvents
+        DELETE rated
+        WITH user, movie WHERE isFromEvents
+        WITH user, collect(movie.movieId) AS removed
+        SET user.graphrecUnrated = coalesce(user.graphrecUnrated, []) + removed""",
+        userId=user_id,
+        movieIds=list(movie_ids),
+    )
+    removed = result.consume().counters.relationships_deleted
+    transaction.run(COUNT_CHANGE, step=removed).consume()
+    return removed
 
 
 def lock_for_entries(transaction: Transaction, step: int = 0) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 from graphrec_loader.entities import movie_table
 from graphrec_loader.errors import InputError
 from graphrec_loader.formats.ratings import Source, table_parts, with_chosen_headers
+from graphrec_loader.tables.cells import plain_values
 from graphrec_loader.tables.headers import MOVIES
 from graphrec_loader.tables.layout import Columns
 from graphrec_loader.tables.table import Table
@@ -56,7 +57,7 @@ def read_movies(source: Source, *, columns: Mapping[str, str] | None = None) -> 
         .assign(**{name: table.text(name).fillna("").map(_names) for name in PEOPLE})
         .assign(**{name: seconds for name, seconds in dates.items() if name in table})
     )
-    rows = films.astype(object).where(films.notna(), None).to_dict("records")
+    rows = (dict(zip(films, values, strict=True)) for values in plain_values(films))
     notes = [f"Ignored these columns: {', '.join(table.unused)}."] if table.unused else []
     return [
         {name: value for name, value in row.items() if name in DATES or value not in (None, [])}
