@@ -33,8 +33,15 @@ LONGEST_STALE_SECONDS = 24 * 3600
 RETRY_SECONDS = 600
 """How long a part that could not be built is left alone, unless the data changes much."""
 
-_LIST_PARTS = (*DEFAULT_METHOD_PARTS, "stars", "content")
-_SERVED_PARTS = (*_LIST_PARTS, "trending", "similarity", "communities", "sna", "community_network")
+_SERVED_PARTS = (
+    *DEFAULT_METHOD_PARTS,
+    "stars",
+    "content",
+    "similarity",
+    "communities",
+    "sna",
+    "community_network",
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ def schedules(state: State) -> list[Schedule]:
     audience = ("similarity", "profiles", grouping_part(grouping), "sna", network_part(grouping))
     return [
         Schedule(("trending",), share=0, rest=10),
-        Schedule(_LIST_PARTS, share=0.02, rest=5),
+        Schedule(("popularity", "items", "audiences", "stars", "content"), share=0.02, rest=5),
         Schedule(audience, share=0.1, rest=20),
     ]
 
@@ -166,14 +173,15 @@ class Rebuilder:
         if not state.claimed or state.loading:
             return True
         counts, failed = count_contents(self._session.database), self.failures(state)
+        # Requests fail for want of a missing part, so it goes before any that is only stale.
+        missing = missing_parts(state).keys() - failed.keys()
         due = {
             part.name: part.build
-            for schedule in (schedules(state) if self._refreshes else ())
+            for schedule in (schedules(state) if self._refreshes and not missing else ())
             for part in schedule.due(state, counts["ratings"], time.time())
             if part.kind not in failed
         }
-        has_work = counts["movies"] and (due or missing_parts(state).keys() - failed.keys())
-        if not has_work or not is_job_lock_free(self._session.database):
+        if not (counts["movies"] and (due or missing)) or not is_job_lock_free(self._session.database):
             return True
         order = {"graph": arguments_for(self._session.connection), "due": due, "left_alone": list(failed)}
         answer = self._in_another_process(order)

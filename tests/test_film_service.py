@@ -45,7 +45,7 @@ def write_files(folder):
 
 def tutorial():
     """Its `graphrec` lines, and its blocks of requests."""
-    manual = (Path(__file__).parents[2] / "docs" / "tutorials.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs" / "tutorials.md").read_text(encoding="utf-8")
     text = manual.partition("## Run a film service")[2].partition("\n## ")[0]
     return re.findall("^graphrec (.*)", text, re.MULTILINE), re.findall(
         "```http\n(.*?)\n```", text, re.DOTALL
@@ -62,6 +62,7 @@ def send(site, requests):
 
 @contextmanager
 def server(graph, line, log):
+    line = re.sub(r"--port \d+", "", line)
     command = [sys.executable, "-c", _IMPATIENT_GRAPHREC, "--home", graph.home, *line.split(), "--port", "0"]
     with log.open("w") as output, psutil.Popen(command, stderr=output, stdin=subprocess.DEVNULL) as process:
         try:
@@ -72,7 +73,7 @@ def server(graph, line, log):
                 eventually(lambda: client.get("/api/health/ready"))
                 yield client
         finally:
-            children = process.children(recursive=True)
+            children = process.children(recursive=True) if process.poll() is None else []
             process.terminate()
             process.wait(30)
     assert not [

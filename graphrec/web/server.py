@@ -16,6 +16,7 @@ from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
+from tqdm import tqdm
 from uvicorn.supervisors import Multiprocess
 
 from graphrec.errors import ServerError
@@ -98,6 +99,8 @@ def _worker_app(connection: dict[str, Any], access: Access) -> FastAPI:
 
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    # In a child process, tqdm's own lock is a semaphore, which is reported as leaked when the server stops.
+    tqdm.set_lock(threading.RLock())
     graph = Graph(**connection)
     graph.session.connection.may_start_server = False
     app = assemble(graph, access, rebuild=False)

@@ -3,8 +3,11 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from graphrec.job import start_job
+from graphrec.rebuilding import bring_up_to_date
 from graphrec.store.database import Database
 from graphrec.store.people import histories
+from graphrec.store.probe import is_job_lock_free
 from tests.web.site import body, ids, until
 
 
@@ -64,3 +67,15 @@ def test_a_new_build_is_swapped_in_and_no_request_fails(site, town):
     expected = town.recommend_rows("13")
     assert expected != before
     until(lambda: best(site, "13"), lambda response: body(response) == expected)
+
+
+def test_of_two_servers_that_find_a_part_due_only_one_rebuilds_it(site, town):
+    due, database = {"trending": town.session.refresh().stamps["trending"]}, town.session.database
+    builds = []
+    for _ in range(2):
+        assert is_job_lock_free(database)
+        with start_job(town.session) as job:
+            assert builds or not is_job_lock_free(database)
+            bring_up_to_date(job, due)
+            builds.append(job.state.stamps["trending"])
+    assert due["trending"] < builds[0] == builds[1]
