@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -59,22 +60,28 @@ def grouped(ratings: Ratings, keep_dates: bool, method: str) -> tuple[csr_array,
 
 
 def figures(name: str, way: str) -> dict[str, object]:
-    """The grouping of all the ratings, and the lists of a grouping of the random split's training part."""
     ratings = read(name)
     similar, grouping, _ = grouped(ratings, *WAYS[way])
-    exam = Exam.of(random_split(ratings))
-    trained_similar, trained, nesting = grouped(exam.train, *WAYS[way])
     return {
-        "Data": name,
-        "Grouping": way,
         "Communities": grouping.members.shape[1],
         "Coverage": float(np.mean(np.diff(grouping.members.indptr) > 0)),
         "Date share": date_share(grouping.members, median_dates(ratings)),
         "Modularity": modularity(grouping.members, similar),
-        "nDCG@10": exam.ndcg(leaning_hops(trained, nesting, exam.train)),
-        "By membership alone": exam.ndcg(community_hops(trained, exam.train)),
-        "`neighbours`": exam.ndcg(neighbour_hops(trained_similar, exam.train)),
     }
+
+
+def accuracy(name: str, way: str) -> dict[str, float]:
+    """nDCG@10, as the mean over five random splits."""
+    ratings, scores = read(name), []
+    for exam in (Exam.of(random_split(ratings, seed=seed)) for seed in range(5)):
+        similar, grouping, nesting = grouped(exam.train, *WAYS[way])
+        methods = {
+            "`community`": leaning_hops(grouping, nesting, exam.train),
+            "By membership alone": community_hops(grouping, exam.train),
+            "`neighbours`": neighbour_hops(similar, exam.train),
+        }
+        scores.append(list(map(exam.ndcg, methods.values())))
+    return dict(zip(methods, np.mean(scores, axis=0).tolist(), strict=True))
 
 
 def list_for_animated_films() -> list[dict[str, object]]:
@@ -122,5 +129,11 @@ if __name__ == "__main__":
     if options.beside:
         print_table(times_beside(options.beside, options.repeats))
     else:
-        print_table([figures(name, way) for name in ("ml-100k", "ml-latest-small") for way in WAYS])
+        cases = product(("ml-100k", "ml-latest-small"), WAYS)
+        print_table(
+            [
+                {"Data": name, "Grouping": way} | figures(name, way) | accuracy(name, way)
+                for name, way in cases
+            ]
+        )
         print_table(list_for_animated_films())
