@@ -50,12 +50,25 @@ def build_content(session: Session, *, facet: str | None = None, metric: str | N
 
 
 def build_similarity(
-    session: Session, *, raw: bool = False, neighbours: int | None = None, threshold: float | None = None
+    session: Session,
+    *,
+    raw: bool = False,
+    keep_dates: bool = False,
+    neighbours: int | None = None,
+    threshold: float | None = None,
 ) -> pd.DataFrame:
     """Link each user to the most similar others by cosine, and each demographic profile likewise."""
     return _build(
         session,
-        {"similarity": {"raw": raw, "neighbours": neighbours, "threshold": threshold}, "profiles": {}},
+        {
+            "similarity": {
+                "raw": raw,
+                "keep_dates": keep_dates,
+                "neighbours": neighbours,
+                "threshold": threshold,
+            },
+            "profiles": {},
+        },
     )
 
 

@@ -88,11 +88,17 @@ def _describe_data(state: State) -> str:
 def _describe_part(state: State, name: str) -> str:
     part = state.parts[name]
     facts = part.parameters | part.summary
+    built_at, seconds, _ = (facts.pop(key, None) for key in ("builtAt", "buildSeconds", "ratingCount"))
+    built = (
+        [f"built {datetime.fromtimestamp(built_at, UTC):%Y-%m-%d %H:%M} UTC in {seconds:.0f} s"]
+        if built_at
+        else []
+    )
     learned = (
         _describe_blend(facts) if name == "items" else _describe_trends(facts) if name == "trending" else []
     )
     plain = [f"{key} {value}" for key, value in facts.items() if value and key != "name"]
-    return ", ".join(["stale" if state.is_stale(name) else "up to date", *plain, *learned])
+    return ", ".join(["stale" if state.is_stale(name) else "up to date", *plain, *learned, *built])
 
 
 def _describe_blend(facts: dict[str, Any]) -> list[str]:

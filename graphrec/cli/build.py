@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _OPTIONS = {
     "items": ("as_of", "settings", "defaults"),
     "trending": ("as_of",),
-    "similarity": ("raw", "neighbours", "threshold"),
+    "similarity": ("raw", "keep_dates", "neighbours", "threshold"),
     "content": ("facet", "metric"),
 }
 
@@ -25,6 +25,11 @@ _OPTIONS = {
 @click.command()
 @click.argument("part", required=False, type=click.Choice(["items", "trending", "similarity", "content"]))
 @click.option("--raw", is_flag=True, help="similarity: compare the stars themselves, not taste factors.")
+@click.option(
+    "--keep-dates",
+    is_flag=True,
+    help="similarity: leave in what users share by having been active at the same time.",
+)
 @click.option("--neighbours", "--neighbors", type=click.IntRange(1), help="similarity: neighbours per user.")
 @click.option("--threshold", type=click.FloatRange(0, 1), help="similarity: the least cosine for an edge.")
 @click.option(
