@@ -457,7 +457,12 @@ class Graph:
         return building.build_content(self.session, facet=facet, metric=metric)
 
     def build_similarity(
-        self, *, raw: bool = False, neighbours: int | None = None, threshold: float | None = None
+        self,
+        *,
+        raw: bool = False,
+        neighbours: int | None = None,
+        threshold: float | None = None,
+        keep_dates: bool = False,
     ) -> pd.DataFrame:
         """Link each user to the most similar others by cosine, and each demographic profile likewise.
 
@@ -470,6 +475,8 @@ class Graph:
             communities at k = 11 come out well.
         threshold : float, optional
             The least cosine of a link.
+        keep_dates : bool
+            Leave in what users share only because they were active at the same time.
 
         Returns
         -------
@@ -481,7 +488,9 @@ class Graph:
         >>> sorted(small.build_similarity(neighbours=15).query("built")["part"])
         ['profiles', 'similarity']
         """
-        return building.build_similarity(self.session, raw=raw, neighbours=neighbours, threshold=threshold)
+        return building.build_similarity(
+            self.session, raw=raw, neighbours=neighbours, threshold=threshold, keep_dates=keep_dates
+        )
 
     def recommend(
         self,
