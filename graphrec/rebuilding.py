@@ -11,8 +11,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Collection, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -162,8 +162,7 @@ class Rebuilder:
     def _watch(self) -> None:
         pause = CHECK_SECONDS
         while not self._stopped.wait(pause):
-            # Requests report what is wrong with Neo4j. This thread only has to outlive it.
-            with suppress(GraphrecError):
+            with outliving_errors():
                 has_crashed = not self._session.persistently(self._build_what_is_due)
                 pause = min(4 * pause, RETRY_SECONDS) if has_crashed else CHECK_SECONDS
 
@@ -205,6 +204,18 @@ class Rebuilder:
                 return ""
             print(json.dumps(order), file=self._process.stdin, flush=True)
             return self._process.stdout.readline()
+
+
+@contextmanager
+def outliving_errors() -> Iterator[None]:
+    """For one round of a server's background work. Requests report what is wrong with Neo4j."""
+    try:
+        yield
+    except GraphrecError:
+        pass
+    except Exception as error:
+        # A graph that is being deleted can fail a read in any way.
+        log.info("A check in the background failed with %s, and will be made again.", type(error).__name__)
 
 
 def wait_for(thread: threading.Thread) -> None:

@@ -3,13 +3,12 @@
 import logging
 import threading
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from copy import copy
 from typing import NoReturn
 
-from graphrec.errors import GraphrecError, NotReadyError, RefusedError
+from graphrec.errors import NotReadyError, RefusedError
 from graphrec.job import start_job
-from graphrec.rebuilding import Rebuilder, bring_up_to_date, missing_parts, wait_for
+from graphrec.rebuilding import Rebuilder, bring_up_to_date, missing_parts, outliving_errors, wait_for
 from graphrec.recommend.catalogue import Catalogue
 from graphrec.recommend.methods import DEFAULT, method_named, method_names
 from graphrec.recommend.people import People, Person
@@ -51,6 +50,7 @@ class Service:
         self._rebuilder = Rebuilder(session, refreshes=rebuild)
         # Until the first swap, a request reads what it needs for itself.
         self._in_memory = session
+        self._half_read: Session | None = None
         self._watchers = [
             threading.Thread(target=work, daemon=True) for work in (self._watch, self._follow_dates)
         ]
@@ -87,8 +87,7 @@ class Service:
 
     def _watch(self) -> None:
         while not self._stopped.wait(WATCH_SECONDS):
-            # Requests report what is wrong with Neo4j. This thread only has to outlive it.
-            with suppress(GraphrecError):
+            with outliving_errors():
                 state = self._session.persistently(self._session.refresh)
                 self.histories.check()
                 kept = self._in_memory
@@ -100,13 +99,15 @@ class Service:
     def _follow_dates(self) -> None:
         """On a thread of its own, because this write waits for a backup and the watcher must not."""
         while not self._stopped.wait(WATCH_SECONDS):
-            with suppress(GraphrecError):
+            with outliving_errors():
                 settle_if_due(self._session.database, self._session.state)
 
     def _swap(self) -> None:
         """Read every method's edges beside those in service, and only then let requests have them."""
-        with suppress(GraphrecError):
-            session = self._session.frozen(self._in_memory)
+        with outliving_errors():
+            # Trends can be replaced faster than a large graph's edges are read. A try that this cuts short
+            # hands on what it has read, so that the next is quick enough to finish.
+            session = self._half_read = self._session.frozen(self._half_read or self._in_memory)
             if "popularity" in session.state.parts:
                 someone = People.one(
                     session, Person(ratings=dict.fromkeys(Catalogue.stored(session).ids[:1], 5.0))
@@ -117,7 +118,7 @@ class Service:
                 if "audiences" in session.state.parts:
                     newcomer = Person(age=0)
                     method_named(DEFAULT)().for_person(newcomer).paths(session, People.one(session, newcomer))
-            self._in_memory = session
+            self._in_memory, self._half_read = session, None
 
     def build_later(self) -> NoReturn:
         """The answer to a call that needs a missing part, which the rebuilder finds by itself."""

@@ -9,7 +9,7 @@ from tests.web.site import body, eventually, ids, problem, running_site
 
 def test_an_empty_graph_then_a_load_then_a_restart_on_another_port(empty, town_files):
     def best():
-        return site.get("/api/users/3/recommendations?details=true")
+        return site.get("/api/users/3/recommendations?method=content")
 
     with running_site(empty) as site:
         assert body(site.get("/api/health")) == {"status": "ok"}
