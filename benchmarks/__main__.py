@@ -36,6 +36,7 @@ def main(large: bool) -> None:
         "tuning",
         "items_speed",
         "centralities",
+        "communities",
         "imports",
         "loading",
         "throughput",
