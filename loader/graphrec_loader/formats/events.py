@@ -21,7 +21,7 @@ _COLUMNS = Columns(
     {name: RATINGS.headers[name] for name in ("userId", "movieId")}
     | {"timestamp": [*RATINGS.headers["timestamp"], "playedAt", "viewedAt", "startTime", "startedAt"]}
     | VIEWING
-    | {"rating": ["rating", "stars"]},
+    | {"duration": ["duration", "length"], "rating": ["rating", "stars"]},
     required=("userId", "movieId"),
 )
 _WORDS = {kind: kind for kind in EVENT_KINDS} | {
@@ -61,8 +61,8 @@ def read_events(
 ) -> Log:
     """Read a log. Bad rows are named and left out, unless they are the majority: then the file is misread.
 
-    `columns` maps "user", "item", "time", "event", "progress", "percent", "plays" and "rating" to unusual
-    headers. `words` maps the log's own words for events to graphrec's, or to "ignore".
+    `columns` maps "user", "item", "time", "event", "progress", "percent", "position", "duration", "plays" and
+    "rating" to unusual headers. `words` maps the log's own words for events to graphrec's, or to "ignore".
     """
     kinds = _WORDS | {word.strip().lower(): kind for word, kind in (words or {}).items()}
     if unknown := set(kinds.values()) - {*EVENT_KINDS, IGNORE}:
@@ -76,7 +76,7 @@ def read_events(
         tables.append(events[(events["kind"] != IGNORE) & ~events.index.isin(faults.index)])
         bad, rows = bad + len(faults), rows + len(part)
     if 2 * bad > rows:
-        raise InputError("\n".join([*named, f"{bad:,} of {count(rows, 'row')} are bad. Nothing was loaded."]))
+        raise InputError("\n".join([*named, f"Bad rows: {bad:,} of {rows:,}. Nothing was loaded."]))
     events = pd.concat(tables, ignore_index=True)
     if events.empty:
         raise InputError(f"{part.source} holds no events.")
@@ -88,8 +88,16 @@ def read_events(
 
 def _checked(part: Table, kinds: Mapping[str, str]) -> tuple[pd.DataFrame, pd.Series]:
     """The rows as events, and by line the first fault of each bad one."""
-    numbers = {name: part.maybe_numbers(name) for name in ("progress", "percent", "plays", "rating")}
-    progress, percent, plays, stars = numbers.values()
+    if "position" in part and not any(name in part for name in ("duration", "progress", "percent")):
+        raise InputError(
+            f"{part.source} says how long people watched, but not how long the films are. Add a column "
+            '"duration" in the same unit, or "progress"; or give --column position= to ignore it.'
+        )
+    part = _without_percent_signs(part)
+    names = ["progress", "percent", "plays", "rating", *["position", "duration"] * ("position" in part)]
+    numbers = {name: part.maybe_numbers(name) for name in names}
+    progress, percent, plays, stars = map(numbers.__getitem__, names[:4])
+    watched = part.maybe_numbers("position") / part.maybe_numbers("duration")
     word = part.raw("event").str.lower()
     kind = word.map(kinds).astype("str").mask(word == "", "play")
     # Many logs write 0 where there is no rating.
@@ -107,6 +115,7 @@ def _checked(part: Table, kinds: Mapping[str, str]) -> tuple[pd.DataFrame, pd.Se
         ),
         ((progress < 0) | (progress > 1), "progress", "is not from 0 to 1. See --column percent=HEADER."),
         ((percent < 0) | (percent > 100), "percent", "is not from 0 to 100."),
+        ((watched < 0) | (watched > 2), "position", "does not fit the duration. Give both in one unit."),
         ((plays < 0) | (plays > MOST_PLAYS) | (plays % 1 > 0), "plays", "is not a count."),
         ((kind == "rate") & outside_stars(stars), "rating", "is not from 0.5 to 5 stars."),
         (seconds < 0, "timestamp", "is not a time between 1970 and now."),
@@ -124,11 +133,19 @@ def _checked(part: Table, kinds: Mapping[str, str]) -> tuple[pd.DataFrame, pd.Se
         "movie_id": named.ids("movieId"),
         "kind": kind,
         "timestamp": seconds.astype("Int64"),
-        "progress": progress.fillna(percent / 100),
+        "progress": progress.fillna(percent / 100).fillna(watched.clip(0, 1)),
         "plays": plays.clip(0, MOST_PLAYS).round().astype("Int64"),
         "rating": stars,
     }
     return pd.DataFrame(events, part.cells.index), faults
+
+
+def _without_percent_signs(part: Table) -> Table:
+    """A progress of "4%" is a percent of 4."""
+    has_sign = part.raw("progress").str.endswith("%")
+    percent = part.raw("percent").mask(has_sign, part.raw("progress")).str.rstrip(" %")
+    cells = part.cells.assign(percent=percent, progress=part.raw("progress").mask(has_sign, ""))
+    return replace(part, cells=cells)
 
 
 def _times(part: Table) -> pd.Series:
@@ -136,6 +153,6 @@ def _times(part: Table) -> pd.Series:
     texts = part.raw("timestamp")[part.maybe_numbers("timestamp").isna() & ~part.is_missing("timestamp")]
     for spelling in ("ISO8601", "mixed"):
         dates = pd.to_datetime(texts, format=spelling, utc=True, errors="coerce")
-        texts = texts[dates.isna() | ~texts.str.contains(r"\d\W+\w+\W+\d|\d{8}")]
+        texts = texts[dates.isna() | ~texts.str.contains(r"\d{4}|\d\W+\w+\W+\d")]
     rest = replace(part, cells=part.cells.drop(texts.index))
     return read_times(rest, "timestamp").reindex(part.cells.index, fill_value=-1)

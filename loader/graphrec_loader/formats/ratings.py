@@ -34,6 +34,7 @@ VIEWING = {
     "event": ["event", "eventType", "eventName", "action", "feedbackType", "interactionType"],
     "percent": ["percent", "percentWatched", "watchedPercent", "progressPercent", "progressPct", "watchPct"],
     "progress": ["progress", "completion", "fractionWatched", "watchedFraction", "watchRatio"],
+    "position": ["playbackPosition", "secondsWatched", "watchedSeconds", "minutesWatched"],
     "plays": ["plays", "playCount", "views", "viewCount", "watchCount", "timesWatched"],
 }
 """The headers that make a table a log of events."""

@@ -1,0 +1,40 @@
+"""Logs of events, as services write them."""
+
+import pytest
+
+from graphrec_loader.errors import InputError
+from graphrec_loader.formats.events import read_events
+
+
+def read(tmp_path, text):
+    (tmp_path / "log.csv").write_text(text)
+    return read_events(tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("progress", "0.04"), ("progress", "4%"), ("watch_pct", "4"), ("seconds_watched,duration", "240,6000")],
+)
+def test_progress_is_read_in_its_usual_forms(tmp_path, header, cells):
+    assert read(tmp_path, f"user,item,{header}\nann,m1,{cells}\n").events["progress"].tolist() == [0.04]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "advice"),
+    [
+        ("progress", "40", "percent=HEADER"),
+        ("event", "click", "--event"),
+        ("seconds_watched", "30", "duration"),
+    ],
+)
+def test_a_log_that_would_be_misread_is_refused(tmp_path, header, cells, advice):
+    with pytest.raises(InputError, match=advice):
+        read(tmp_path, f"user,item,{header}\nann,m1,{cells}\n")
+
+
+def test_a_users_events_stay_in_one_batch(tmp_path):
+    log = read(tmp_path, "user,item\nann,m1\nbo,m1\nann,m2\ncy,m1\nann,m1\nbo,m2\n")
+    assert [[event.user_id for event in batch] for batch in log.batches(2)] == [
+        ["ann"] * 3,
+        ["bo", "bo", "cy"],
+    ]
