@@ -40,9 +40,12 @@ def main(large: bool) -> None:
         "imports",
         "loading",
         "throughput",
+        "events",
+        "home",
+        "soak",
     ):
         run(name)
-    run("events")
+    run("communities", "--times")
     with tempfile.TemporaryDirectory() as scratch:
         for name in ("ml-100k", "ml-1m"):
             on_a_graph(Path(scratch, name), DATA / name, large=False)

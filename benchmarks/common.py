@@ -19,6 +19,10 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
     return sorted(seconds)[len(seconds) // 2], result
 
 
+def row(measure: str, value: float, target: str = "") -> dict[str, object]:
+    return {"measure": measure, "value": value, "target": target}
+
+
 def print_table(rows: Sequence[Mapping[str, Any]]) -> None:
     """Print rows as a Markdown table."""
     columns = list(dict.fromkeys(column for row in rows for column in row))

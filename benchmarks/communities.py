@@ -1,24 +1,20 @@
 """How well communities recommend, how much of them the date explains, and what they cost.
 
-python -m benchmarks.communities                     the figures that need no database
-python -m benchmarks.communities --beside CHECKOUT   `communities --k 11` on ML-1M, here and in CHECKOUT
+python -m benchmarks.communities           the figures that need no database
+python -m benchmarks.communities --times   `communities --k 11` on ML-1M, beside the released commit
 """
 
 import argparse
-import os
-import subprocess
-import sys
-import tempfile
-from contextlib import ExitStack
+from collections import defaultdict
 from functools import partial
 from itertools import product
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.common import DATA, print_table, timed
+from benchmarks.released import both_versions
 from graphrec.algorithms.groups.community import community_hops, favourites
 from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.groups.leanings import PRIOR_WEIGHT, Leanings, leaning_hops
@@ -98,36 +94,27 @@ def list_for_animated_films() -> list[dict[str, object]]:
     ]
 
 
-def run(checkout: Path, home: Path, *arguments: object) -> None:
-    path = os.pathsep.join([str(checkout), str(checkout / "loader")])
-    command = [sys.executable, "-m", "graphrec", "--home", str(home), *map(str, arguments)]
-    subprocess.run(
-        command, cwd=checkout, env=os.environ | {"PYTHONPATH": path}, check=True, capture_output=True
-    )
-
-
-def times_beside(other: Path, repeats: int) -> list[dict[str, object]]:
+def times_beside_released(repeats: int) -> list[dict[str, object]]:
     """Each run is the first on a newly loaded graph, so it builds the similarity too."""
-    seconds: dict[Path, list[float]] = {other.resolve(): [], Path(__file__).parents[1]: []}
+    seconds: defaultdict[str, list[float]] = defaultdict(list)
     for name in ["ml-100k", *["ml-1m"] * repeats]:
-        for checkout, own in seconds.items():
-            with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-                command = partial(run, checkout, Path(scratch, "home"))
-                stack.callback(command, "db", "stop")
-                command("load", "movielens", DATA / name, "--no-build")
-                own.append(timed(partial(command, "communities", "--k", 11))[0])
+        with both_versions() as versions:
+            for version in versions:
+                version.run("load", "movielens", DATA / name, "--no-build")
+                seconds[version.name].append(timed(partial(version.run, "communities", "--k", 11))[0])
+                version.run("db", "stop")
     # The run on ML-100K was only there to compile the kernels.
     theirs, ours = (median(own[1:]) for own in seconds.values())
-    return [{"The other checkout, s": theirs, "This one, with centralities, s": ours, "Ratio": ours / theirs}]
+    return [{"0.2.0, s": theirs, "This one, with centralities, s": ours, "Ratio": ours / theirs}]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--beside", type=Path)
+    parser.add_argument("--times", action="store_true")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    if options.beside:
-        print_table(times_beside(options.beside, options.repeats))
+    if options.times:
+        print_table(times_beside_released(options.repeats))
     else:
         cases = product(("ml-100k", "ml-latest-small"), WAYS)
         print_table(

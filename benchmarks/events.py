@@ -17,7 +17,8 @@ import pandas as pd
 import psutil
 
 from benchmarks.common import DATA, print_table
-from benchmarks.serving import served
+from benchmarks.released import this_version
+from benchmarks.served import ask, served
 from graphrec import Graph
 from graphrec.job import start_job
 from graphrec.server.home import Home
@@ -64,13 +65,18 @@ def measure(name: str, port: int, batches: list[bytes], processes: dict[str, psu
     }
 
 
+def is_up(port: int) -> bool:
+    """With no edges built, the server takes events but never says that it is ready for lists."""
+    return ask(port, "/api/health")[0] == 200
+
+
 def run(graph: Graph, home: str, later: pd.DataFrame) -> None:
     in_order = bodies(later)
     # ML-1M's users rate in bursts. A service's batch holds a few events each from thousands of people.
     users = np.random.default_rng(0).integers(1, 6041, len(later) // 2).astype(str)
     scattered = bodies(later[: len(users)].assign(userId=users))
     before = count_contents(graph.session.database)["ratings"]
-    with start_job(graph.session), served(home) as (port, server):
+    with start_job(graph.session), served(this_version(home), is_ready=is_up) as (port, server):
         processes = {"serve": server, "Neo4j": psutil.Process(Home.at(home).last_start().pid)}
         steps = {
             "the first few": in_order[:WARM_UP],

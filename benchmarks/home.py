@@ -7,9 +7,10 @@ A `--home` that already holds ML-1M is used as it is, and its Neo4j is left runn
 
 from statistics import median
 
-from benchmarks.common import print_table
+from benchmarks.clients import USERS, Client, list_of
+from benchmarks.common import print_table, row
+from benchmarks.released import this_version
 from benchmarks.served import arguments, ml_1m, served
-from benchmarks.serving import USERS, Client, list_of, row
 
 ROUNDS = 3
 
@@ -30,5 +31,8 @@ def measure(port: int) -> list[dict[str, object]]:
 
 
 if __name__ == "__main__":
-    with ml_1m(arguments(__doc__).parse_args().home) as home, served(home, "--no-rebuild") as (port, _):
+    with (
+        ml_1m(arguments(__doc__).parse_args().home) as home,
+        served(this_version(home), "--no-rebuild") as (port, _),
+    ):
         print_table(measure(port))

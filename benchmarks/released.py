@@ -37,6 +37,10 @@ class Version:
         return printed
 
 
+def this_version(home: str) -> Version:
+    return Version("this", ROOT, home)
+
+
 @contextmanager
 def both_versions(home: str | None = None, released_home: str | None = None) -> Iterator[list[Version]]:
     """The released one and this one. A home that is not given is temporary."""
@@ -46,7 +50,7 @@ def both_versions(home: str | None = None, released_home: str | None = None) -> 
             files.extractall(Path(scratch, RELEASED), filter="data")
         versions = [
             Version("0.2.0", Path(scratch, RELEASED), released_home or f"{scratch}/released"),
-            Version("this", ROOT, home or f"{scratch}/this"),
+            this_version(home or f"{scratch}/this"),
         ]
         try:
             yield versions

@@ -3,19 +3,17 @@
 import argparse
 import http.client
 import json
-import os
 import re
-import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import psutil
 
 from benchmarks.common import DATA
-from benchmarks.serving import command
+from benchmarks.released import Version
 from graphrec import Graph
 
 
@@ -51,18 +49,22 @@ def ask(port: int, path: str, method: str = "GET", body: Any = None) -> tuple[in
         connection.close()
 
 
+def says_it_is_ready(port: int) -> bool:
+    return ask(port, "/api/health/ready")[0] == 200
+
+
 @contextmanager
-def served(home: str, *options: str) -> Iterator[tuple[int, psutil.Process]]:
-    """The port and the process of a server that says it is ready."""
-    variables = {name: value for name, value in os.environ.items() if name != "GRAPHREC_TOKEN"}
-    line = command(home, "serve", "--port", "0", *options)
+def served(
+    version: Version, *options: str, is_ready: Callable[[int], bool] = says_it_is_ready
+) -> Iterator[tuple[int, psutil.Process]]:
+    """The port and the process of a server, once it is ready."""
     with (
         tempfile.NamedTemporaryFile("a+") as log,
-        subprocess.Popen(line, stderr=log, env=variables) as process,
+        version.start("serve", "--port", 0, *options, stderr=log) as process,
     ):
         try:
             port = None
-            while port is None or ask(port, "/api/health/ready")[0] != 200:
+            while port is None or not is_ready(port):
                 time.sleep(0.2)
                 log.seek(0)
                 said = log.read()

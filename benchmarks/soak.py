@@ -9,7 +9,6 @@ A `--home` that already holds ML-1M is used as it is. It keeps the made-up users
 import json
 import random
 import secrets
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,9 +18,10 @@ from statistics import median
 
 import psutil
 
-from benchmarks.common import print_table
+from benchmarks.clients import USERS, hammer, list_of
+from benchmarks.common import print_table, row
+from benchmarks.released import this_version
 from benchmarks.served import arguments, ask, ml_1m, served
-from benchmarks.serving import USERS, command, hammer, list_of, row
 from graphrec import Graph
 
 EVENTS_A_SECOND, ROWS_A_DAY, SECONDS_A_DAY, VIEWERS, PERIODS = 200, 3000, 60, 3000, 10
@@ -65,8 +65,7 @@ class Viewers:
                 )
                 lines = (f"{user},{movie},{int(time.time())},finish\n" for user, movie in pairs)
                 file.write_text("user,item,time,event\n" + "".join(lines))
-                line = command(home, "load", "events", str(file), "--merge", "--no-build")
-                subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
+                this_version(home).run("load", "events", file, "--merge", "--no-build")
                 self.sent.update(pairs)
                 loads += 1
                 while goes_on() and time.monotonic() < next_day:
@@ -97,7 +96,7 @@ def watch(
 
 def soak(home: str, seconds: float) -> None:
     paths = [path for user in USERS for path in (list_of(user), f"/api/users/{user}/home")]
-    with Graph(home) as graph, served(home) as (port, server), ThreadPoolExecutor(3) as pool:
+    with Graph(home) as graph, served(this_version(home)) as (port, server), ThreadPoolExecutor(3) as pool:
         viewers = Viewers(graph.recommend(age=30, n=1000)["movieId"].tolist())
         stop = time.monotonic() + seconds
 

@@ -5,6 +5,7 @@ The ratings that it sends stay in the graphs, so give it homes that are only for
 
 import argparse
 import itertools
+import json
 import random
 import re
 import subprocess
@@ -12,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from statistics import median
 
 import httpx
@@ -20,6 +21,7 @@ import neo4j
 
 from benchmarks.common import DATA, print_table, timed
 from benchmarks.released import Version, both_versions
+from benchmarks.served import ask, served
 
 USERS, SECONDS, RATINGS_A_SECOND = 6040, 10, 50
 RANDOM_USERS = f"""
@@ -29,27 +31,10 @@ end
 """
 
 
-@contextmanager
-def served(version: Version) -> Iterator[str]:
-    """The address of a server that has built every part."""
-    options = ["--no-rebuild"] * ("--no-rebuild" in version.run("serve", "--help"))
-    with (
-        tempfile.NamedTemporaryFile("a+") as log,
-        version.start("serve", "--port", 0, *options, stderr=log) as process,
-    ):
-        try:
-            while process.poll() is None:
-                time.sleep(0.5)
-                log.seek(0)
-                if found := re.search(r"Serving on (http://127.0.0.1:\d+)", log.read()):
-                    with suppress(httpx.HTTPError):
-                        measured = httpx.get(f"{found[1]}/api/centralities/communities?n=1", trust_env=False)
-                        if measured.raise_for_status().json()[0]["degree"] is not None:
-                            yield found[1]
-                            return
-            raise SystemExit(f"The server of {version.name} ended.")
-        finally:
-            process.terminate()
+def has_built_everything(port: int) -> bool:
+    """The communities' centralities are the last thing that either version builds when it starts."""
+    status, body = ask(port, "/api/centralities/communities?n=1")
+    return status == 200 and json.loads(body)[0]["degree"] is not None
 
 
 def wrk(url: str, clients: int) -> tuple[float, float]:
@@ -90,7 +75,9 @@ def ratings_arriving(url: str) -> Iterator[list[int]]:
 
 
 def over_http(version: Version) -> dict[str, float]:
-    with served(version) as url:
+    options = ["--no-rebuild"] * ("--no-rebuild" in version.run("serve", "--help"))
+    with served(version, *options, is_ready=has_built_everything) as (port, _):
+        url = f"http://127.0.0.1:{port}"
         for _ in range(2):
             wrk(url, 8)
         figures = {"lists a second, 8 clients": wrk(url, 8)[0], "median ms, 1 client": wrk(url, 1)[1]}
