@@ -39,13 +39,13 @@ def main(large: bool) -> None:
         "communities",
         "imports",
         "loading",
+        "builds",
         "throughput",
         "events",
         "home",
         "soak",
     ):
         run(name)
-    run("communities", "--times")
     with tempfile.TemporaryDirectory() as scratch:
         for name in ("ml-100k", "ml-1m"):
             on_a_graph(Path(scratch, name), DATA / name, large=False)

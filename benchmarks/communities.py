@@ -1,20 +1,11 @@
-"""How well communities recommend, how much of them the date explains, and what they cost.
+"""How well communities recommend, and how much of them the date explains."""
 
-python -m benchmarks.communities           the figures that need no database
-python -m benchmarks.communities --times   `communities --k 11` on ML-1M, beside the released commit
-"""
-
-import argparse
-from collections import defaultdict
-from functools import partial
 from itertools import product
-from statistics import median
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.common import DATA, print_table, timed
-from benchmarks.released import both_versions
+from benchmarks.common import DATA, print_table
 from graphrec.algorithms.groups.community import community_hops, favourites
 from graphrec.algorithms.groups.grouping import Grouping
 from graphrec.algorithms.groups.leanings import PRIOR_WEIGHT, Leanings, leaning_hops
@@ -94,33 +85,9 @@ def list_for_animated_films() -> list[dict[str, object]]:
     ]
 
 
-def times_beside_released(repeats: int) -> list[dict[str, object]]:
-    """Each run is the first on a newly loaded graph, so it builds the similarity too."""
-    seconds: defaultdict[str, list[float]] = defaultdict(list)
-    for name in ["ml-100k", *["ml-1m"] * repeats]:
-        with both_versions() as versions:
-            for version in versions:
-                version.run("load", "movielens", DATA / name, "--no-build")
-                seconds[version.name].append(timed(partial(version.run, "communities", "--k", 11))[0])
-                version.run("db", "stop")
-    # The run on ML-100K was only there to compile the kernels.
-    theirs, ours = (median(own[1:]) for own in seconds.values())
-    return [{"0.2.0, s": theirs, "This one, with centralities, s": ours, "Ratio": ours / theirs}]
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--times", action="store_true")
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    if options.times:
-        print_table(times_beside_released(options.repeats))
-    else:
-        cases = product(("ml-100k", "ml-latest-small"), WAYS)
-        print_table(
-            [
-                {"Data": name, "Grouping": way} | figures(name, way) | accuracy(name, way)
-                for name, way in cases
-            ]
-        )
-        print_table(list_for_animated_films())
+    cases = product(("ml-100k", "ml-latest-small"), WAYS)
+    print_table(
+        [{"Data": name, "Grouping": way} | figures(name, way) | accuracy(name, way) for name, way in cases]
+    )
+    print_table(list_for_animated_films())
