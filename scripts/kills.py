@@ -2,8 +2,9 @@
 
 python -m scripts.kills --kills 100 --seed 0
 
-After each kill, every acknowledged rating must be there, every part in service must be a whole build,
-`recommend` must answer or say that the load is incomplete, and a rerun must give an undisturbed run's graph.
+After each kill, every acknowledged rating, batch of events and change to the catalogue must be there, and
+every part in service must be a whole build. `recommend` must answer, unless the graph's first load was cut
+short, and a rerun must give an undisturbed run's graph.
 """
 
 import random
@@ -35,12 +36,17 @@ from tests.servers import ServedGraph
     show_default=True,
     help="What to strike, in turn.",
 )
+@click.option("--step", "steps", multiple=True, help="Only this step, after the first load. Repeatable.")
 @click.option("--importer", is_flag=True, help="Kill only the command, in loads by the offline importer.")
-def main(kills: int, seed: int, minutes: float, targets: Sequence[str], importer: bool) -> None:
+def main(
+    kills: int, seed: int, minutes: float, targets: Sequence[str], steps: Sequence[str], importer: bool
+) -> None:
     deadline = time.monotonic() + 60 * minutes
     with tempfile.TemporaryDirectory() as folder, ServedGraph(Path(folder, "home")) as graph:
         try:
-            trial = Trial(graph, Path(folder), ["load movielens"] if importer else None, importer)
+            trial = Trial(
+                graph, Path(folder), ["load movielens", *steps] if importer or steps else None, importer
+            )
             chance = random.Random(seed)
             done, faults = strike(trial, kills, chance, [COMMAND] if importer else targets, deadline)
         finally:

@@ -4,6 +4,7 @@ A point is "after the nth call to Neo4j, and up to 20 ms more", which a busy mac
 With the offline importer, the calls that count are those that stage, import, swap and restart.
 """
 
+import asyncio
 import multiprocessing
 import os
 import shutil
@@ -13,18 +14,33 @@ import time
 import traceback
 from dataclasses import dataclass
 
+import httpx
 import psutil
+from fastapi import FastAPI
 
+from graphrec import Graph
 from graphrec.cli import main
 from graphrec.data import bulk
-from graphrec.errors import RefusedError
-from graphrec.job import BUILDERS
+from graphrec.errors import GraphrecError, RefusedError
+from graphrec.job import BUILDERS, start_job
+from graphrec.rebuilding import bring_up_to_date, missing_parts
 from graphrec.server import launch, swap
 from graphrec.server.home import Home
 from graphrec.server.local import home_argument, wait_for_exit
 from graphrec.store import builds, ownership
 from graphrec.store.database import Database
-from tests.faults.steps import ACKNOWLEDGED, fingerprints, freeze_rating_times, write_steps
+from graphrec.web.backend import Backend
+from graphrec.web.problems import handle_errors
+from graphrec.web.routes import catalogue, events
+from tests.faults.steps import (
+    AUTOMATIC_REBUILD,
+    POST,
+    PUT,
+    fingerprints,
+    freeze_rating_times,
+    require_acknowledged,
+    write_steps,
+)
 
 COMMAND, SERVER, CTRL_C = "command", "server", "ctrl-c"
 LONGEST_COMMAND_SECONDS = 300
@@ -87,9 +103,12 @@ def _run(home, lines, log, calls, acknowledged, importer):
     code = 0
     for line in lines:
         try:
-            main(["--home", str(home), *map(str, line)], prog_name="graphrec")
+            _carry_out(home, line)
         except SystemExit as ending:
             code = ending.code
+        except GraphrecError as error:
+            print(error)
+            code = 1
         except Exception:
             traceback.print_exc()
             code = 70
@@ -99,6 +118,29 @@ def _run(home, lines, log, calls, acknowledged, importer):
             break
         acknowledged.value += 1
     os._exit(code)
+
+
+def _carry_out(home, line):
+    if line[0] == AUTOMATIC_REBUILD:
+        with Graph(home) as graph, start_job(graph.session) as job:
+            state = job.state
+            stale = {name: part.build for name, part in state.parts.items() if state.is_stale(name)}
+            bring_up_to_date(job, stale, left_alone=missing_parts(state))
+    elif line[0] in (POST, PUT):
+        # Only the routes that write: a whole server would also begin to rebuild, at no fixed moment.
+        app = FastAPI()
+        for module in (events, catalogue):
+            app.include_router(module.router, prefix="/api")
+        handle_errors(app)
+        with Graph(home) as graph:
+            app.state.backend = Backend(graph)
+            client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+            response = asyncio.run(client.request(line[0], line[1], json=line[2]))
+        if not response.is_success:
+            print(response.text)
+            sys.exit(1)
+    else:
+        main(["--home", str(home), *map(str, line)], prog_name="graphrec")
 
 
 def kill_server(graph):
@@ -131,7 +173,7 @@ class Trial:
 
     def restart(self):
         self.graph.reset()
-        self.rated = 0
+        self.acknowledged = {}
 
     def disturb(self, name, target, chance):
         """Returns the call at which the blow fell, or None if the command had ended by then."""
@@ -146,8 +188,7 @@ class Trial:
             else:
                 os.kill(command.process.pid, signal.SIGINT if target == CTRL_C else signal.SIGKILL)
         command.finish()
-        if name == "rate":
-            self.rated = command.acknowledged.value
+        self.acknowledged[name] = command.acknowledged.value
         self._check_whole(expected)
         self._complete(name)
         found = fingerprints(self.graph)
@@ -158,21 +199,20 @@ class Trial:
     def _complete(self, name):
         command = Command(self.graph.home, self.steps[name], self.log, self.importer)
         assert command.finish() == 0, self.log.read_text()
+        self.acknowledged[name] = len(self.steps[name])
         if name == "rate":
-            self.rated = len(ACKNOWLEDGED)
             freeze_rating_times(self.graph)
         return command.calls.value
 
     def _check_whole(self, expected):
         self.graph.close()
-        if self.rated:
-            stored = self.graph.history("7").set_index("movieId")["rating"]
-            for movie, stars in list(ACKNOWLEDGED.items())[: self.rated]:
-                assert stored.get(movie) == stars, f"the acknowledged rating of movie {movie} is lost"
+        for step, count in self.acknowledged.items():
+            require_acknowledged(self.graph, step, count)
         for part, found in fingerprints(self.graph).items():
             whole = (expected.before.get(part), expected.after.get(part))
             assert part in ("data", "left over") or found in whole, f"{part} is not a whole build"
         try:
             assert len(self.graph.recommend("1")) == 10
         except RefusedError as error:
-            assert "incomplete" in str(error) or (not expected.before and "no movies" in str(error)), error
+            assert not expected.before, f"only a first load may stop lists: {error}"
+            assert "incomplete" in str(error) or "no movies" in str(error), error

@@ -8,6 +8,16 @@ from tests.town import GENRES, taste_of, write_town
 
 ACKNOWLEDGED = {str(movie): 0.5 + movie % 10 / 2 for movie in range(10, 18)}
 """The stars that the `rate` step gives, by movie, with one command each."""
+POST, PUT, AUTOMATIC_REBUILD = "POST", "PUT", "automatic rebuild"
+"""These begin the lines that are no commands: requests to the web application, and what it does by itself."""
+EVENT_BATCHES = [
+    [
+        {"userId": f"viewer{batch}", "movieId": str(movie), "event": "finish", "timestamp": 1_000_004_000}
+        for movie in range(10, 40)
+    ]
+    for batch in range(6)
+]
+NEW_FILMS = {f"put{number}": f"Premiere {number}" for number in range(4)}
 _COUNTERS = {
     "graphrecBuild",
     "build",
@@ -30,6 +40,17 @@ def write_steps(folder):
     tables = {
         "more.csv": ["user,item,rating,timestamp"]
         + [f"{u},{m},{1 + u * m % 5},{1_000_002_000 + m}" for u in range(140, 170) for m in range(9, 60, 4)],
+        "events.csv": ["user,item,time,event,progress"]
+        + [
+            f"{u},{m},{1_000_003_000 + m},play,{u * m % 11 / 10}"
+            for u in range(145, 175)
+            for m in range(7, 60, 5)
+        ],
+        "films.csv": ["id,title,genres,cast,availableUntil"]
+        + [
+            f"new{n},New Film {n},{GENRES[n % 3]},Actor {n % 4},{2001 + 99 * (n % 2)}-01-01"
+            for n in range(12)
+        ],
         "letterboxd/ratings.csv": ["Date,Name,Year,Letterboxd URI,Rating"]
         + [f"2001-09-01,{title},{year},,{1 + n % 5}" for n, title, year in films[:9]],
         "letterboxd/watchlist.csv": ["Date,Name,Year,Letterboxd URI"]
@@ -55,11 +76,35 @@ def write_steps(folder):
         "load ratings": [["load", "ratings", folder / "more.csv", "--merge"]],
         "load imdb": [["load", "imdb", folder / "imdb"]],
         "load tmdb": [["load", "tmdb", folder / "tmdb_5000_movies.csv"]],
+        "load events": [["load", "events", folder / "events.csv", "--merge"]],
+        "load movies": [["load", "movies", folder / "films.csv"]],
+        "post events": [[POST, "/api/events", batch] for batch in EVENT_BATCHES],
+        "change catalogue": [
+            *([PUT, f"/api/movies/{movie}", {"title": title}] for movie, title in NEW_FILMS.items()),
+            ["hide", "id:20"],
+        ],
+        "automatic rebuild": [[AUTOMATIC_REBUILD]],
         "communities": [["communities", "--k", "5"]],
         "build similarity": [["build", "similarity", "--neighbours", "12"]],
         "build": [["build"]],
         "build items": [["build", "items"]],
     }
+
+
+def require_acknowledged(graph, step, count):
+    """The first `count` lines of a step were answered with success, so what they wrote must be there."""
+    if step == "rate" and count:
+        stored = graph.history("7").set_index("movieId")["rating"]
+        for movie, stars in list(ACKNOWLEDGED.items())[:count]:
+            assert stored.get(movie) == stars, f"the acknowledged rating of movie {movie} is lost"
+    elif step == "post events":
+        for place, batch in enumerate(EVENT_BATCHES):
+            stored = graph.value("RETURN COUNT { (:User {userId: $id})-[:RATED]->() }", id=batch[0]["userId"])
+            assert stored == len(batch) or (place >= count and not stored), f"batch {place} is lost or torn"
+    elif step == "change catalogue":
+        listed = set(graph.recommend(like="id:1", n=1000)["movieId"])
+        assert listed >= set(list(NEW_FILMS)[:count]), "an acknowledged film is not listed"
+        assert count <= len(NEW_FILMS) or "20" not in listed, "a film is listed after it was hidden"
 
 
 def freeze_rating_times(graph):
