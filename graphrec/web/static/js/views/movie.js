@@ -14,7 +14,7 @@ const quiet = (...text) => h("p", { class: "facts" }, text);
 export async function movie({ id, query }) {
   const film = await get(path`movies/${id}`);
   const why = h("div");
-  const explain = () => load(why, () => outlook(film, query.get("method")));
+  const explain = () => load(why, () => explanation(film, query.get("method")));
   document.title = `${titleOf(film)} · graphrec`;
   explain();
   const verdicts = [
@@ -70,7 +70,7 @@ function credits(film) {
   );
 }
 
-async function outlook(film, method) {
+async function explanation(film, method) {
   if (!entriesOf("rated").length)
     return quiet(
       h("a", { href: "#/welcome" }, "Rate a few films"),
