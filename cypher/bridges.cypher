@@ -1,4 +1,4 @@
-// The users who bridge communities, by betweenness. Run `graphrec sna` first.
+// The users who bridge communities, by betweenness.
 // :param {n: 10, options: {}}
 // options: grouping
 // A bridge is a member of two or more communities, or is similar to a member of one that is not their own.

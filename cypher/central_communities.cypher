@@ -1,4 +1,4 @@
-// Each community's centralities among the others, and its density. Run `graphrec sna` first.
+// Each community's centralities among the others, and its density.
 // :param {n: 10, options: {}}
 // options: grouping
 MATCH (graph:Graphrec)

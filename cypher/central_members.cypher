@@ -1,4 +1,4 @@
-// A community's most central members, by degree. Run `graphrec sna` first.
+// A community's most central members, by degree.
 // :param {community: 1, n: 10, options: {}}
 // options: grouping
 MATCH (graph:Graphrec)

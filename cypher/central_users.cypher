@@ -1,4 +1,4 @@
-// The users on the most shortest paths of the similarity graph. Run `graphrec sna` first.
+// The users on the most shortest paths of the similarity graph.
 // :param {n: 10, options: {}}
 // options: userId (only this user)
 MATCH (sna:GraphrecPart {name: 'sna'})

@@ -1,4 +1,4 @@
-// The communities and their three favourite movies. Browser draws them.
+// The largest communities, each with its three favourite movies. Browser draws them.
 // :param {n: 10, options: {}}
 // options: grouping
 MATCH (graph:Graphrec)

@@ -3,15 +3,19 @@
 // options: alike ([{userId, score}], in place of the stored neighbours), only, except, obscurity, withSeen, paths
 MATCH (part:GraphrecPart {name: 'similarity'}) OPTIONAL MATCH (user:User {userId: $userId})
 WITH part, user WHERE user IS NOT NULL OR $userId IS NULL
-WITH part, part.mix AS priorWeight,
+WITH part, user, part.mix AS priorWeight,
      COLLECT { MATCH (user)-[:RATED|WATCHED|DISMISSED]->(movie) RETURN coalesce(movie.graphrecSameAs, movie.movieId) }
      + coalesce($options.except, []) AS seen,
-     coalesce($options.alike, COLLECT {
-       MATCH (user)-[similar:SIMILAR_TO {graphrecBuild: part.build}]->(other)
-       RETURN other {.userId, score: similar.score}
-     }) AS neighbours
-CALL (part, neighbours) {  // The two hops: the similar users, and their ratings, where low ones count against.
-  UNWIND neighbours AS alike
+     coalesce($options.alike, [(user)-[similar:SIMILAR_TO {graphrecBuild: part.build}]->(other)
+                               | other {.userId, score: similar.score}]) AS stored
+CALL (user, stored) {  // For someone newer than the build, the 35 users with the most likes in common stand in.
+  MATCH (user WHERE stored = [] AND $options.alike IS NULL)-[own:RATED]->()<-[their:RATED]-(other)
+  WHERE own.rating >= 4 AND their.rating >= 4 WITH other, count(*) AS shared
+  WITH other, shared / sqrt(COUNT { (user)-[:RATED]->() } * COUNT { (other)-[:RATED]->() }) AS score
+  ORDER BY score DESC, other.userId LIMIT 35 RETURN collect(other {.userId, score}) AS standIns
+}
+CALL (part, stored, standIns) {  // The two hops: the similar users, and their ratings, where low ones count against.
+  UNWIND stored + standIns AS alike
   WITH alike.userId AS userId, alike.score AS similarity, part.neutralStars AS neutralStars
   MATCH (:User {userId: userId})-[rated:RATED]->(movie:Movie)
   // Of two ratings of one movie, the later counts.

@@ -1,4 +1,4 @@
-// The most alike pairs of communities, and how many similar users link them. Run `graphrec sna` first.
+// The most alike pairs of communities, and how many similar users link them.
 // :param {n: 10, options: {}}
 // options: grouping
 MATCH (graph:Graphrec)

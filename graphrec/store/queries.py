@@ -13,6 +13,7 @@ from graphrec.errors import InputError, NotFoundError
 _PACKAGE = Path(__file__).parents[1]
 # In a wheel the queries are inside the package; in a checkout they are beside it.
 FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+_BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _STRING_OR_KEY = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(\w+)(?=\s*:)""")
 
 
@@ -26,6 +27,15 @@ class Query:
     @property
     def summary(self) -> str:
         return self.text.splitlines()[0].removeprefix("// ")
+
+    @property
+    def columns(self) -> list[str]:
+        """The names in the last RETURN, which starts a line."""
+        clause = re.split(r"\n(?:ORDER BY|LIMIT)\b", self.text.rpartition("\nRETURN ")[2])[0]
+        clause = re.sub(r"'[^']*'|//.*", "", clause)
+        while (flatter := _BRACKETED.sub("", clause)) != clause:
+            clause = flatter
+        return [item.split()[-1] for item in clause.split(",")]
 
     @property
     def examples(self) -> dict[str, Any]:
