@@ -31,11 +31,10 @@ class Query:
     @property
     def columns(self) -> list[str]:
         """The names in the last RETURN, which starts a line."""
-        clause = re.split(r"\n(?:ORDER BY|LIMIT)\b", self.text.rpartition("\nRETURN ")[2])[0]
-        clause = re.sub(r"'[^']*'|//.*", "", clause)
+        clause = re.sub(r"'[^']*'|//.*", "", self.text.rpartition("\nRETURN ")[2])
         while (flatter := _BRACKETED.sub("", clause)) != clause:
             clause = flatter
-        return [item.split()[-1] for item in clause.split(",")]
+        return [item.split()[-1] for item in re.split(r"ORDER BY|LIMIT", clause)[0].split(",")]
 
     @property
     def examples(self) -> dict[str, Any]:

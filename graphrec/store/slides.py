@@ -16,14 +16,8 @@ from graphrec.store.queries import Query, shipped, shipped_queries
 
 ROWS, DRAWN_PATHS = 10, 4
 _FRACTION = re.compile(r"score|share|weight|similarity|density|degree|closeness|betweenness", re.IGNORECASE)
-_COMMANDS = {
-    "items": "graphrec build",
-    "audiences": "graphrec build",
-    "content": "graphrec build content",
-    "similarity": "graphrec communities",
-    "sna": "graphrec sna",
-}
-"""What builds each part that a file can ask for by name."""
+_COMMANDS = {"content": "graphrec build content", "similarity": "graphrec communities", "sna": "graphrec sna"}
+"""What builds a missing part, where `graphrec build` does not."""
 
 _ROWS_FROM_IDS = f"""OPTIONAL MATCH (movie:Movie) WHERE movie.movieId IN movieIds
 WITH movie.movieId AS movieId, movie.title AS title, movie.year AS year, size(movieIds) AS matches
@@ -80,7 +74,7 @@ def tour() -> list[Slide]:
         _slide(
             "explain",
             "Why that film?",
-            "Draws the strongest paths from the films that a user liked to their first recommendation, or to a film "
+            "Draws the strongest paths from what a user liked to their first recommendation, or to a film "
             "that you name. The numbers are stars and the strength of each suggestion. Table, at the left "
             "of the result, has each path's share of the score.",
             _user() + _recommended_film(),

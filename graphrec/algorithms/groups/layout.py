@@ -5,15 +5,53 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 
 ASPECT = 1.6
+_FAMILY_ASPECT = 1.1
 _FILLED = 0.42
 _NEAREST = 4
 _PULLING_ROUNDS, _MOST_ROUNDS = 60, 200
 
 
-def circle_layout(sizes: NDArray, similarity: NDArray, seed: int = 0) -> tuple[NDArray, NDArray]:
-    """Centres and radii in a box at most 1 wide and 1 / ASPECT high. Areas are in proportion to `sizes`."""
+def circle_layout(
+    sizes: NDArray, similarity: NDArray, seed: int = 0, families: NDArray | None = None
+) -> tuple[NDArray, NDArray]:
+    """Centres and radii in a box at most 1 wide and 1 / ASPECT high. Areas are in proportion to `sizes`.
+
+    With the number of each one's family, every family gets a rectangle of its own, in rows, lowest number
+    first. A page can then show the families one under another on a narrow screen.
+    """
     if not len(sizes):
         return np.zeros((0, 2)), np.zeros(0)
+    if families is None:
+        return _in_box(*_cluster(sizes, similarity, seed, ASPECT))
+    places, radii = np.zeros((len(sizes), 2)), np.sqrt(np.maximum(sizes, 1))
+    blocks = [np.flatnonzero(families == family) for family in np.unique(families)]
+    for own in blocks:
+        centres, drawn = _cluster(sizes[own], similarity[np.ix_(own, own)], seed, _FAMILY_ASPECT)
+        places[own] = (centres - (centres - drawn[:, None]).min(axis=0)) * radii[own][0] / drawn[0]
+    extents = np.array([(places[own] + radii[own, None]).max(axis=0) for own in blocks])
+    for own, corner in zip(blocks, _in_rows(extents + 0.12 * extents.max()), strict=True):
+        places[own] += corner
+    return _in_box(places, radii)
+
+
+def _in_rows(extents: NDArray) -> NDArray:
+    """The top left corners of rectangles in rows, at the row width that fills the box best."""
+
+    def corners(width: float) -> NDArray:
+        found, left, top, bottom = [], 0.0, 0.0, 0.0
+        for across, down in extents:
+            if left and left + across > width:
+                left, top = 0.0, bottom
+            found.append((left, top))
+            left, bottom = left + across, max(bottom, top + down)
+        return np.array(found)
+
+    choices = map(corners, np.linspace(extents[:, 0].max(), extents[:, 0].sum() * 1.01, 30))
+    return min(choices, key=lambda found: ((found + extents).max(axis=0) * [1, ASPECT]).max())
+
+
+def _cluster(sizes: NDArray, similarity: NDArray, seed: int, aspect: float) -> tuple[NDArray, NDArray]:
+    """Centres and radii of circles that together are about `aspect` times as wide as high."""
     radii = np.sqrt(_FILLED * np.maximum(sizes, 1) / np.maximum(sizes, 1).sum() / np.pi)
     room = radii[:, None] + radii + 0.5 * np.median(radii)
     np.fill_diagonal(room, 0)
@@ -26,16 +64,16 @@ def circle_layout(sizes: NDArray, similarity: NDArray, seed: int = 0) -> tuple[N
     # Ranks fill the box evenly, and part of the true position keeps the gaps between unlike regions.
     places = _flattened(_gaps(places))
     evenly = (places.argsort(axis=0).argsort(axis=0) + 0.5) / len(sizes)
-    places = (0.55 * evenly + 0.45 * places / np.maximum(np.ptp(places, axis=0), 1e-9)) * [ASPECT, 1]
-    places *= 0.9 / np.sqrt(ASPECT)
-    return _in_box(_apart(places, radii, room), radii)
+    places = (0.55 * evenly + 0.45 * places / np.maximum(np.ptp(places, axis=0), 1e-9)) * [aspect, 1]
+    places *= 0.9 / np.sqrt(aspect)
+    return _apart(places, radii, room, aspect), radii
 
 
-def _apart(places: NDArray, radii: NDArray, room: NDArray) -> NDArray:
+def _apart(places: NDArray, radii: NDArray, room: NDArray, aspect: float) -> NDArray:
     """Pushes crowded circles apart, the smaller giving way, inside walls that slowly yield."""
     gives_way = radii**2 / (radii[:, None] ** 2 + radii**2)
     places = places - (places.min(axis=0) + places.max(axis=0)) / 2
-    walls = np.array([ASPECT, 1]) * max(0.5 / np.sqrt(ASPECT), radii.max())
+    walls = np.array([aspect, 1]) * max(0.5 / np.sqrt(aspect), radii.max())
     for _ in range(_MOST_ROUNDS):
         places = places.clip(radii[:, None] - walls, walls - radii[:, None])
         crowding = np.maximum(room / _gaps(places) - 1, 0)

@@ -16,6 +16,9 @@ MAX_WORDS = 10_000_000_000
 """The most 64-user words compared for one length of set: some ten seconds' work."""
 
 MAX_BITSET_BYTES = 500_000_000
+FEWEST_PEOPLE = 10
+"""Unless a support is given, a rule rests on this many users at least. Among fewer, chance makes "100%"."""
+
 COLUMNS = ["antecedent", "consequent", "support", "confidence", "lift"]
 
 Itemset = tuple[int, ...]
@@ -46,13 +49,13 @@ def association_rules(
 
 
 def usual_support(likes: csr_array, pairs: int = 200) -> float:
-    """The support that about this many pairs of the 100 most liked movies reach, and two users at least."""
+    """The support that about this many pairs of the 100 most liked movies reach, and ten users at least."""
     most_liked = np.argsort(-np.bincount(likes.indices, minlength=likes.shape[1]), kind="stable")[:100]
-    fans = likes[:, most_liked].astype(np.int64)
-    together = np.sort((fans.T @ fans).toarray()[np.triu_indices(len(most_liked), 1)])[-pairs:]
-    users = max(likes.shape[0], 2)
+    liked = likes[:, most_liked].astype(np.int64)
+    together = np.sort((liked.T @ liked).toarray()[np.triu_indices(len(most_liked), 1)])[-pairs:]
+    users = max(likes.shape[0], FEWEST_PEOPLE)
     # Rounded down, so that the number can be shown and given again.
-    return max(int(together[0]) if len(together) else 0, 2) * 10**6 // users / 10**6
+    return max(int(together[0]) if len(together) else 0, FEWEST_PEOPLE) * 10**6 // users / 10**6
 
 
 def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> dict[Itemset, int]:
@@ -68,7 +71,7 @@ def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> 
     )
     if 8 * words * len(movies) > MAX_BITSET_BYTES:
         raise too_low
-    fans, row_of = _bitsets(likes[:, movies], words), np.cumsum(totals >= least) - 1
+    liked_by, row_of = _bitsets(likes[:, movies], words), np.cumsum(totals >= least) - 1
     level: list[Itemset] = [(movie,) for movie in movies.tolist()]
     counts = {itemset: int(totals[itemset]) for itemset in level}
     for _ in range(max_length - 1):
@@ -78,7 +81,7 @@ def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> 
             raise too_low
         level = []
         for stem, lasts in families:
-            bits = fans[row_of[lasts]] & np.bitwise_and.reduce(fans[row_of[list(stem)]])
+            bits = liked_by[row_of[lasts]] & np.bitwise_and.reduce(liked_by[row_of[list(stem)]])
             for place, last in enumerate(lasts[:-1]):
                 both = np.bitwise_count(bits[place + 1 :] & bits[place]).sum(axis=1, dtype=np.uint32)
                 for other in np.flatnonzero(both >= least).tolist():
