@@ -6,7 +6,7 @@ MATCH (part:GraphrecPart {grouping: coalesce($options.grouping, graph.grouping)}
 MATCH (community:Community {graphrecBuild: part.build, community: $community})
 CALL (community) {
   UNWIND range(0, size(community.movieIds) - 1) AS place
-  MATCH (movie:Movie {movieId: community.movieIds[place]})
+  MATCH (movie:Movie {movieId: community.movieIds[place]}) WHERE movie.graphrecPrior IS NOT NULL
   OPTIONAL MATCH (community)-[edge:FAVOURS]->(movie)
   RETURN 'movie' AS kind, movie.title AS name, community.movieShares[place] AS share, movie AS node, edge ORDER BY place
   UNION ALL
