@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+FONT_PIXELS = "texts => texts.map(text => text.getAttribute('font-size') * text.getScreenCTM().a)"
+"""For `evaluate_all`: how large each of a drawing's texts is on the screen."""
+
 
 @pytest.fixture(scope="module")
 def chromium():

@@ -20,8 +20,10 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
 
 def write_report(findings: Findings, path: Path, plots: str | None, *, overwrite: bool) -> dict[str, Path]:
     """Write the page and, in the format `plots`, its plots in a folder beside it. Returns the files."""
-    drawn = draw_plots(findings, plots or "png", with_map=plots is not None)
-    contents = {"report": report_html(findings, drawn, plots or "png").encode()} | drawn
+    file_format = plots or "png"
+    drawn = draw_plots(findings, file_format, with_map=plots is not None)
+    narrow = draw_plots(findings, file_format, with_map=False, narrow=True)
+    contents = {"report": report_html(findings, drawn, narrow, file_format).encode()} | drawn
     paths = {"report": path} | {
         name: path.parent / f"{path.stem}-plots" / f"{name}.{plots}" for name in drawn if plots
     }

@@ -1,16 +1,15 @@
 """Everything that a report shows."""
 
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
 from numpy.typing import NDArray
 
 PALETTE = (
-    "#3d7ab8", "#e8833a", "#3f9e6b", "#d1495b", "#8a6bbe", "#d9a91a",
-    "#2aa7b3", "#d673ab", "#93694b", "#8aa832", "#34497f", "#8f2d56",
+    "#3d7ab8", "#d06a1f", "#338a5b", "#d1495b", "#8a6bbe", "#a8820c",
+    "#1f8f9b", "#c2569a", "#93694b", "#8aa832", "#34497f", "#8f2d56",
 )  # fmt: skip
 GREY = "#939aa6"
 
@@ -29,32 +28,52 @@ class Clusterings:
 
 
 @dataclass(frozen=True)
-class Findings:
-    """`map` and `cards` are as the API gives them, each card with its `rules`.
+class Family:
+    """A broad taste. `cards` are for those of its `communities` that the map has room for.
 
+    Each of the `movies` that set it apart has the `share` of members and of `others` who liked it. In a
+    clustering on genres or tags, `stars` has the members' `mean` rating of each, and the `overall` one.
+    """
+
+    number: int
+    label: str
+    size: int
+    communities: int
+    cards: list[dict[str, Any]]
+    movies: list[dict[str, Any]]
+    stars: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`map` and `cards` are as the API gives them.
+
+    Each card also has its `rules`, its `stars`, and the ids of its `members` and of the users to whom it is
+    `closest`. `most_shared` is the two families with the most users in common, and how many those are.
     `left_out` says why the `sweep` or the `clusterings` are missing.
     """
 
     source: str
+    made_at: datetime
+    is_stale: bool
     counts: dict[str, int]
     made_by: dict[str, Any]
     map: dict[str, Any]
+    families: list[Family]
     cards: list[dict[str, Any]]
+    bridges: list[dict[str, Any]]
+    most_shared: tuple[int, int, int] | None
     similarity: NDArray
     rules: pd.DataFrame
     sweep: pd.DataFrame | None
     clusterings: Clusterings | None
     left_out: list[str] = field(default_factory=list)
 
-    @cached_property
-    def legend(self) -> dict[str, str]:
-        """A colour for each dominant genre, those with the most members first. The rarest share grey."""
-        members: Counter[str] = Counter()
-        for card in self.cards:
-            if card["genre"] is not None:
-                members[card["genre"]] += card["size"]
-        legend = dict(zip(dict(members.most_common()), PALETTE, strict=False))
-        return legend | ({"other": GREY} if any(card["genre"] not in legend for card in self.cards) else {})
 
-    def colour(self, community: dict[str, Any]) -> str:
-        return self.legend.get(community["genre"], GREY)
+def colour_of(family: int) -> str:
+    return PALETTE[(family - 1) % len(PALETTE)]
+
+
+def stands_out(share: float, usual: float) -> bool:
+    """Whether a share is far enough above the usual one to be worth a mention."""
+    return share >= 1.2 * usual and share - usual >= 0.03

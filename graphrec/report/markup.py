@@ -13,7 +13,7 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     name, _, css_class = name.partition(".")
     named = ({"class": css_class} if css_class else {}) | attributes
     written = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in named.items())
-    closing = "" if name in ("img", "input", "meta") else f"</{name}>"
+    closing = "" if name in ("img", "input", "meta", "source") else f"</{name}>"
     return Html(f"<{name}{written}>{_joined(children)}{closing}")
 
 

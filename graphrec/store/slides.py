@@ -80,7 +80,7 @@ def tour() -> list[Slide]:
             _user() + _recommended_film(),
         ),
         _slide(
-            "communities",
+            "families",
             "The tastes",
             "Communities are groups of users with a taste in common. Alike ones form a family.",
         ),

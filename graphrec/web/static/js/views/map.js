@@ -1,7 +1,7 @@
 // The map of communities, and the card of the chosen one.
 
 import { get } from "../api.js";
-import { chart, inksOf } from "../chart.js";
+import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { shelf } from "../poster.js";
 import { load, notice } from "../states.js";
@@ -23,13 +23,19 @@ export async function map({ id }) {
   const drawing = chart(
     drawn,
     own.map((row) => row.community),
-    choose,
+    (number) => {
+      choose(number);
+      // On a phone the card is below the whole map.
+      if (picker.getBoundingClientRect().top > innerHeight) picker.scrollIntoView();
+    },
   );
   const option = (c) => h("option", { value: c.community }, `${c.label} (${c.size})`);
   const picker = h(
     "select",
     { "aria-label": "Community", onchange: () => choose(+picker.value) },
-    drawn.communities.map(option),
+    drawn.families.map(({ family, label }) =>
+      h("optgroup", { label }, drawn.communities.filter((c) => c.family === family).map(option)),
+    ),
   );
 
   function choose(number) {
@@ -43,36 +49,25 @@ export async function map({ id }) {
   }
 
   choose(+id || own[0]?.community || 1);
-  const genres = new Map(drawn.communities.filter((c) => c.genre).map((c) => [c.genre, c]));
   const invitation = [" ", h("a", { href: "#/welcome" }, "Rate a few films"), " to see where you are."];
   return [
     h(
       "section",
       { class: "heading" },
-      h("p", { class: "eyebrow" }, counted(drawn.total, "community", "communities")),
+      h(
+        "p",
+        { class: "eyebrow" },
+        `${counted(drawn.families.length, "taste")} · ${counted(drawn.total, "community", "communities")}`,
+      ),
       h("h1", {}, "A map of ", h("em", {}, "taste")),
       h(
         "p",
         { class: "lede" },
-        "Each circle is a crowd who love the same films. Lines join crowds that share members.",
+        "Each panel is a broad taste, and each circle a crowd within it. Lines join crowds that share members.",
         !own.length && invitation,
       ),
     ),
-    h(
-      "div",
-      { class: "atlas" },
-      h(
-        "div",
-        {},
-        drawing,
-        h(
-          "ul",
-          { class: "legend" },
-          [...genres].map(([genre, c]) => h("li", inksOf(c), genre)),
-        ),
-      ),
-      h("div", {}, picker, panel),
-    ),
+    h("div", { class: "atlas" }, drawing, h("div", {}, picker, panel)),
   ];
 }
 
@@ -92,6 +87,8 @@ function card(community, membership) {
       h("i"),
       h("small", {}, `${percent(share)} vs ${percent(overall)}`),
     );
+  // "Romance 21% vs 21%" tells nothing.
+  const genres = community.genres.filter(({ share, overall }) => share >= Math.max(1.2 * overall, overall + 0.03));
   const yours = { member: "Your community", closest: "Closest to your taste" }[membership];
   return [
     h("p", { class: "eyebrow" }, yours && h("b", {}, `${yours} · `), counted(community.size, "member")),
@@ -101,9 +98,9 @@ function card(community, membership) {
       h("h3", {}, "What sets them apart"),
       shelf(community.favourites.slice(0, 8), (movie) => `${percent(movie.share)} like it`),
     ],
-    community.genres.length > 0 && [
+    genres.length > 0 && [
       h("h3", {}, "Genres, against everyone"),
-      h("ul", { class: "bars" }, community.genres.map(genre)),
+      h("ul", { class: "bars" }, genres.map(genre)),
     ],
   ];
 }
