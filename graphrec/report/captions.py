@@ -11,7 +11,7 @@ _LETTER = 0.56
 def caption(card: dict[str, Any], radius: float, smallest: float) -> tuple[list[str], float]:
     """A circle's lines and font size: its number and a telling title, as far as they fit at `smallest`."""
     number, size = str(card["community"]), max(smallest, min(1.5 * smallest, radius / 4.5))
-    letters, rows = int(1.8 * radius / (_LETTER * size)), int(1.6 * radius / (LINE_HEIGHT * size)) - 1
+    letters, rows = int(1.65 * radius / (_LETTER * size)), int(1.6 * radius / (LINE_HEIGHT * size)) - 1
     if len(number) > letters or radius < 0.6 * size:
         return [], size
     for movie in card["favourites"][:3]:

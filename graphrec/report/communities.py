@@ -115,7 +115,7 @@ def card_html(card: dict[str, Any]) -> Html:
         "Central members, by degree": central,
         "Who liked one also liked": rules,
     }
-    facts = [counted(card["size"], "member"), card["parent"] and f"a niche of {card['parent']}"]
+    facts = [counted(card["size"], "member"), card["parent"] and f"a niche of community {card['parent']}"]
     return tag(
         "article.card",
         tag("p.kicker", tag("b.badge", card["community"]), " · ".join(filter(None, facts))),

@@ -64,7 +64,7 @@ def _bridges(findings: Findings) -> Iterable[str]:
         return
     if findings.most_shared:
         one, other, shared = findings.most_shared
-        yield f"Families {one} and {other} have the most in common: {counted(shared, 'user')} in both."
+        yield f"Families {one} and {other} overlap most, with {counted(shared, 'user')} in both."
     yield from map(_about_bridge, findings.bridges)
     if not findings.bridges:
         yield "None of the best-connected users links two families."

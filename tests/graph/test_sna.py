@@ -90,7 +90,7 @@ def test_the_list_with_centralities_is_the_community_list(graph):
 
 def test_rules_count_the_likes_of_one_community(graph):
     members = members_of(graph)[1]
-    rule = graph.rows("rules --community 1 -n 1")[0]
+    rule = graph.rows("rules --community 1 --support 0.2 -n 1")[0]
     likes = graph.query("MATCH (u)-[r:RATED]->(m) WHERE r.rating >= 4 RETURN u.userId AS u, m.movieId AS m")
     liked = likes[likes["u"].isin(members)].replace({"m": {"8": "5"}}).groupby("u")["m"].agg(set)
 
@@ -99,6 +99,8 @@ def test_rules_count_the_likes_of_one_community(graph):
 
     given, implied = rule["antecedentIds"], rule["consequentId"]
     assert rule["support"] == pytest.approx(share(*given, implied))
+    assert rule["people"] == round(rule["support"] * len(members))
+    assert graph.rules()["people"].min() >= 10 and (graph.rules(community=1)["people"] >= 10).all()
     assert rule["lift"] == pytest.approx(rule["support"] / share(*given) / share(implied))
     with pytest.raises(NotFoundError, match="no community 999"):
         graph.rules(community=999)

@@ -66,7 +66,7 @@ function drawing(family, circles, overlaps, own, choose) {
 /** The first of a community's titles, or else of its words, that fits its circle whole. */
 function caption({ titles, words, x, y, r }, smallest) {
   const size = Math.max(smallest, Math.min(1.5 * smallest, r / 4));
-  const [letters, rows] = [(1.8 * r) / (size * LETTER), (1.4 * r) / (1.1 * size)];
+  const [letters, rows] = [(1.7 * r) / (size * LETTER), (1.4 * r) / (1.1 * size)];
   const lines = [...titles, ...words]
     .map((text) => wrapped(text, letters))
     .find((lines) => lines.length <= rows && lines.every((line) => line.length <= letters));
