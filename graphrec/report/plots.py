@@ -116,7 +116,7 @@ def _heat_map(findings: Findings, narrow: bool) -> Figure:
         )
         strip.set_yticks(first + (counts - 1) / 2, numbers)
     else:
-        strip.set_yticks(range(len(cards)), [f"{_short(c['label'], 50)}  {c['community']}" for c in cards])
+        strip.set_yticks(range(len(cards)), [f"{_short(c['label'], 42)}  {c['community']}" for c in cards])
     strip.set_xticks([])
     strip.spines[:].set_visible(False)
     strip.tick_params(length=0)
