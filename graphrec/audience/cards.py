@@ -35,7 +35,7 @@ def map_of(session: Session, part: Part) -> dict[str, Any]:
     sizes = np.array([row["size"] for row in rows])
     # Communities that share members belong together, whatever their centroids say.
     closeness = (similarity + shared.toarray() / np.sqrt(np.outer(sizes, sizes))) / 2
-    places, radii = circle_layout(sizes, closeness)
+    places, radii = circle_layout(sizes, closeness, families=np.array([row["family"] for row in rows]))
     if shared.nnz // 2 > ALL_OVERLAPS:
         largest = keep_entries(shared, ranks_in_row(shared) < OVERLAPS_EACH)
         shared = largest.maximum(largest.T)
