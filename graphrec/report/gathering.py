@@ -38,7 +38,8 @@ def gather(job: Job, part: Part, community_map: dict[str, Any], cards: list[dict
     users, likes = ratings.users.index, Likes(ratings)
     members = stored_members(session, part, users)
     closest = stored_members(session, part, users, "CLOSEST_TO")
-    family_of = {number: row["family"] for row in community_map["families"] for number in row["communities"]}
+    families = session.run("families", options={"grouping": part.for_queries["grouping"]})
+    family_of = {number: row["family"] for row in families for number in row["communities"]}
     in_family = csc_array(members[:, np.array(list(family_of), int) - 1] @ _one_hot(list(family_of.values())))
     choice, stars = FeatureChoice(), pd.DataFrame(index=users)
     sweep, clusterings, left_out = None, None, []
@@ -72,10 +73,7 @@ def gather(job: Job, part: Part, community_map: dict[str, Any], cards: list[dict
         counts={"users": len(ratings.users), "movies": len(ratings.movies), "ratings": ratings.stars.nnz},
         made_by=settings,
         map=community_map,
-        families=[
-            _family(row, cards, family_members[row["family"] - 1], likes, stars)
-            for row in community_map["families"]
-        ],
+        families=[_family(row, cards, family_members[row["family"] - 1], likes, stars) for row in families],
         cards=cards,
         bridges=_bridges(job, part, family_of),
         most_shared=_most_shared(in_family),

@@ -40,7 +40,7 @@ def _overview(findings: Findings) -> Iterable[str]:
     yield (
         f"{drawn['coverage']:.0%} of the {findings.counts['users']:,} users belong to a community, a group "
         f"with a taste in common. This grouping has {counted(drawn['total'], 'community', 'communities')}, "
-        f"in {counted(len(drawn['families']), 'family', 'families')} of alike ones."
+        f"in {counted(len(findings.families), 'family', 'families')} of alike ones."
     )
     if drawn["dateShare"] is not None:
         yield f"Membership explains {drawn['dateShare']:.0%} of the variation in when people rated."

@@ -70,7 +70,7 @@ def test_the_page_stands_alone_and_titles_stay_text(graph, files, page):
     assert page.locator("#map circle").count() == page.locator(".cards .card").count() == count
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
     assert "<i>five</i>" in page.locator("header").inner_text()
-    page.locator("#map a").nth(2).click()
+    page.locator("#map a[data-number='3']").click()
     assert page.locator("#chosen h3").text_content() == graph.community_card(3)["label"]
     page.locator("#search").fill("western")
     assert 0 < page.locator(".cards .card:visible").count() < count
@@ -124,6 +124,12 @@ def test_print_has_every_card_and_whole_tables(graph, files, page):
     # The colours are backgrounds, which a PDF leaves out unless the page insists.
     assert page.locator(".badge").first.evaluate("e => getComputedStyle(e).printColorAdjust") == "exact"
     assert page.pdf().startswith(b"%PDF")
+
+
+def test_a_grouping_without_communities_says_so(graph, tmp_path):
+    graph.communities(k=40, name="none")
+    graph.report(tmp_path / "none.html", plots=None)
+    assert "No communities" in (tmp_path / "none.html").read_text("utf-8")
 
 
 def test_only_an_earlier_report_is_replaced(graph, files):
