@@ -43,7 +43,9 @@ def guide_html() -> str:
 def _slide_html(slide: Slide) -> str:
     boxes = "".join(_box(name, value) for name, value in slide.fields.items() if not isinstance(value, dict))
     values = ", ".join(f"{_value(name, value)} AS {name}" for name, value in slide.fields.items())
-    code = f"WITH {values or '1 AS once'}\n{escape(slide.body)}"
+    # Browser would cut out text such as "one.number = 2", taking it for an event handler like "onclick=".
+    body = escape(slide.body).replace("=", "&#61;")
+    code = f"WITH {values or '1 AS once'}\n{body}"
     return _columns(
         f"<h3>{escape(slide.title)}</h3><p>{escape(slide.text)}</p>{boxes}<p>{_link('Contents', 1)}</p>",
         f'<figure><pre class="code runnable" style="max-height: 260px; overflow: auto">{code}</pre></figure>',

@@ -10,6 +10,8 @@ from tests.town import taste_of
 
 PATIENCE = 90_000
 SLIDES = {slide.title: slide for slide in [*tour(), *reference()]}
+MAY_HAVE_NULLS = ("movie", "communities", "my_communities", "A user's communities")
+"""A film may have no plot, and a community no genre."""
 
 
 class Guide:
@@ -73,7 +75,7 @@ def test_every_slide_shows_a_result_and_nothing_leaves_the_machine(ml100k, guide
         # Content is the one part that those two commands need not build.
         excused = "content" in title and "graphrecbuildcontent" in text
         assert excused or not re.search(r"^$|Run`graphrec|Nothingfound|Thereisno|Nofilm", text), title
-        assert excused or title == "movie" or "null" not in text, title
+        assert excused or title in MAY_HAVE_NULLS or "null" not in text, title
         assert not re.search(r"\d\.\d{5}", text) or title in ("Why that film?", "explain"), title
     assert "StarTrek" in shown["Find a film"]
     assert squeezed(ml100k.recommend("196")["title"][0])[:6] in shown["Why that film?"]
