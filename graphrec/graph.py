@@ -1427,7 +1427,7 @@ class Graph:
         ----------
         support : float, optional
             The least share of users who liked all of a rule's movies. By default, one that about 200 pairs
-            of movies reach.
+            of movies reach, and at least ten people.
         confidence : float
             The least share of those who liked the antecedent who also liked the consequent.
         max_length : int
@@ -1442,7 +1442,7 @@ class Graph:
         Returns
         -------
         pandas.DataFrame
-            The rules with their support, confidence and lift, highest lift first.
+            The rules with their number of people, support, confidence and lift, highest lift first.
 
         Examples
         --------
