@@ -54,19 +54,19 @@ def clique_sweep(
     if sizes is None:
         found = node_sets(graph, ks, method == "percolation")
         return {k: _largest_first(sets) for k, sets in zip(ks, found, strict=True)}
-    twins, node_of_twin = _with_twins(graph, np.minimum(sizes, ks[-1]), ks[0])
-    found = node_sets(twins, ks, method == "percolation")
-    return {k: _most_users_first(sets @ node_of_twin, sizes) for k, sets in zip(ks, found, strict=True)}
+    copied, node_of_copy = _with_copies(graph, np.minimum(sizes, ks[-1]), ks[0])
+    found = node_sets(copied, ks, method == "percolation")
+    return {k: _most_users_first(sets @ node_of_copy, sizes) for k, sets in zip(ks, found, strict=True)}
 
 
-def _with_twins(graph: csr_array, copies: NDArray, k: int) -> tuple[csr_array, csr_array]:
+def _with_copies(graph: csr_array, copies: NDArray, k: int) -> tuple[csr_array, csr_array]:
     """Each node as several linked copies. k of them fill a clique, so more would change nothing."""
     copies = copies.astype(np.int64)
     closed = graph + eye_array(graph.shape[0], dtype=bool, format="csr")
     if copies @ (closed @ copies) > limits.MAX_MEMBERSHIPS:
         raise limits.too_dense(k)
-    node_of_twin = eye_array(len(copies), dtype=bool, format="csr")[np.repeat(np.arange(len(copies)), copies)]
-    return undirected(node_of_twin @ closed @ node_of_twin.T), node_of_twin
+    node_of_copy = eye_array(len(copies), dtype=bool, format="csr")[np.repeat(np.arange(len(copies)), copies)]
+    return undirected(node_of_copy @ closed @ node_of_copy.T), node_of_copy
 
 
 def _largest_first(sets: csr_array) -> csr_array:
