@@ -1159,7 +1159,7 @@ class Graph:
         -------
         pandas.DataFrame
             A row for each community: grouping, community (its number), label, size, genre, family,
-            familyLabel, words, parent and members.
+            familyLabel, familySize, words, parent and members.
 
         Raises
         ------
@@ -1268,8 +1268,8 @@ class Graph:
         Returns
         -------
         pandas.DataFrame
-            grouping, method, on, k, communities, coverage and stale. The `default` one serves when none is
-            named.
+            grouping, method, on, k, communities, coverage, dateShare, modularity and stale. The `default` one
+            serves when none is named.
 
         Examples
         --------
