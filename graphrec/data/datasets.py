@@ -51,7 +51,7 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
 def refuse_adopted(adopted: bool) -> None:
     if adopted:
         raise RefusedError(
-            "An adopted graph is someone else's, so graphrec adds no movies, events or data sets to it."
+            "An adopted graph is someone else's, so graphrec loads no data set, event or film into it."
         )
 
 
