@@ -32,8 +32,8 @@ class Guide:
 
     def read(self, title, **typed):
         """The result's table, or the captions of its drawing, without white space."""
-        shown = self.run(title, **typed).locator("table tbody, svg g.node, svg g.relationship")
-        text = "".join(shown.all_text_contents())
+        shown = self.run(title, **typed).locator("tbody td, svg g.node, svg g.relationship")
+        text = "|".join(shown.all_text_contents())
         self.close(2)
         return squeezed(text)
 
