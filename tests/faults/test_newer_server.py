@@ -48,7 +48,7 @@ def graphs(scratch, tmp_path_factory):
         try:
             start(Home.at(newer.home), Guide("", "{}"), newer_release())
             assert "Neo4j 2026" in newer.command("status").stdout
-            scratch.reset()
+            scratch.clear()
             for graph in (scratch, newer):
                 for line in lines:
                     graph.command("", *line)
@@ -59,14 +59,22 @@ def graphs(scratch, tmp_path_factory):
             newer.stop()
 
 
-def test_the_same_commands_write_the_same_graph(graphs):
-    older, newer = graphs
-    assert fingerprints(newer) == fingerprints(older)
+@pytest.fixture(scope="module")
+def expected(graphs):
+    return fingerprints(graphs[0])
+
+
+def test_the_same_commands_write_the_same_graph(graphs, expected):
+    assert fingerprints(graphs[1]) == expected
+
+
+@pytest.fixture(scope="module")
+def ours(graphs):
+    return {"userId": "7", "movieId": graphs[0].recommend("7")["movieId"][0]}
 
 
 @pytest.mark.parametrize("name", shipped_queries())
-def test_a_shipped_query_gives_the_same_rows(graphs, name):
-    ours = {"userId": "7", "movieId": graphs[0].recommend("7")["movieId"][0]}
+def test_a_shipped_query_gives_the_same_rows(graphs, ours, name):
     parameters = {key: ours.get(key, value) for key, value in shipped_queries()[name].examples.items()}
     older, newer = (graph.query(name, parameters).map(_without_build_numbers) for graph in graphs)
     assert len(older)
@@ -79,13 +87,12 @@ def _without_build_numbers(value):
     return list(map(_without_build_numbers, value)) if isinstance(value, list | tuple) else value
 
 
-def test_backups_cross_both_ways_and_reset_empties(graphs, tmp_path):
+def test_backups_cross_both_ways_and_reset_empties(graphs, expected, tmp_path):
     older, newer = graphs
-    before = fingerprints(older)
     older.backup(tmp_path / "older")
     newer.restore(tmp_path / "older", replace=True)
     newer.backup(tmp_path / "newer")
     older.restore(tmp_path / "newer", replace=True)
-    assert fingerprints(older) == before
+    assert fingerprints(older) == expected
     newer.reset()
     assert not newer.contents()
