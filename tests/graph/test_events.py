@@ -142,3 +142,19 @@ def test_a_film_is_listed_only_while_it_is_available(empty, town_files):
         write=True,
     )
     assert shown() & {"now", "soon"} == {"soon"}
+
+
+def test_a_hidden_film_leaves_what_communities_and_neighbours_offer(empty, town_files):
+    def shown():
+        lists = [empty.recommend("1", method=method, n=200) for method in ("community", "neighbours")]
+        lists.append(empty.query("recommend_with_centralities", {"userId": "1", "n": 200}))
+        lists.append(empty.query("community_favourites"))
+        cards = {movie["title"] for card in empty.community_cards() for movie in card["favourites"]}
+        return [cards, *(set(found["title"]) for found in lists)]
+
+    empty.load_movielens(town_files)
+    empty.communities(k=5)
+    before = shown()
+    hidden = {min(titles) for titles in before}
+    empty.hide(hidden)
+    assert all(titles and not titles & hidden for titles in shown())

@@ -13,6 +13,7 @@ from graphrec_loader.tables.cells import plain_values
 from graphrec_loader.tables.headers import MOVIES
 from graphrec_loader.tables.layout import Columns
 from graphrec_loader.tables.table import Table
+from graphrec_loader.tables.times import read_dates
 
 Film = dict[str, Any]
 """A movieId, and the details to set. None or an empty list clears one; one that is left out stays."""
@@ -35,7 +36,7 @@ _COLUMNS = Columns(
     MOVIES.shared,
 )
 _YES_OR_NO = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
-_SECONDS = r"\d{9,10}(\.0)?"
+_EARLIEST, _LATEST = 1e8, 1e10
 
 
 def read_movies(source: Source, *, columns: Mapping[str, str] | None = None) -> tuple[list[Film], list[str]]:
@@ -43,7 +44,8 @@ def read_movies(source: Source, *, columns: Mapping[str, str] | None = None) -> 
     table = Table.joined(table_parts(source, with_chosen_headers(_COLUMNS, columns or {}), "movies"))
     if not len(table):
         raise InputError(f"{table.source} holds no movies.")
-    table = table.where(~table.cells.duplicated())
+    is_total = table.raw("movieId").str.fullmatch("(?i)(grand )?total") & table.is_missing("title")
+    table = table.where(~table.cells.duplicated() & ~is_total)
     runtime, hidden = table.numbers("runtime"), table.raw("hidden").str.lower().map(_YES_OR_NO)
     table.refuse((runtime < 0) | (runtime > 100_000), "runtime", "is not a number of minutes.")
     table.refuse(hidden.isna() & ~table.is_missing("hidden"), "hidden", "is neither true nor false.")
@@ -72,12 +74,8 @@ def _names(text: str) -> list[str]:
 
 
 def _seconds(table: Table, column: str) -> pd.Series:
-    """Unlike the time of a rating, such a date may well be in the future."""
-    cells = table.raw(column)
-    is_number = cells.str.fullmatch(_SECONDS)
-    dates = pd.to_datetime(cells.mask(is_number), format="ISO8601", utc=True, errors="coerce")
-    table.refuse(
-        dates.isna() & ~is_number & ~table.is_missing(column), column, "is not a date such as 2024-03-01."
-    )
-    seconds = dates.dt.as_unit("s").astype("int64").astype("Int64").mask(dates.isna())
-    return seconds.mask(is_number, table.maybe_numbers(column).where(is_number).astype("Int64"))
+    seconds = read_dates(table, column)
+    # A bare year, or a count of days, would otherwise be taken for a moment in early 1970.
+    is_absurd = table.maybe_numbers(column).notna() & ~seconds.between(_EARLIEST, _LATEST)
+    table.refuse(is_absurd, column, "is not a date such as 2024-03-01.")
+    return seconds.astype("Int64")

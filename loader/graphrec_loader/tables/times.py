@@ -21,7 +21,13 @@ def latest_possible_time() -> int:
 
 
 def read_times(table: Table, column: str) -> pd.Series:
-    """Whole seconds as floats: NaN where none is given (as by 0), and -1 where it cannot be true."""
+    """When things happened, as `read_dates` gives it, with -1 where that cannot be true."""
+    seconds = read_dates(table, column)
+    return seconds.mask((seconds < 0) | (seconds > latest_possible_time()), -1)
+
+
+def read_dates(table: Table, column: str) -> pd.Series:
+    """Whole seconds as floats, in the past or the future, and NaN where none is given (as by 0)."""
     seconds = table.maybe_numbers(column)
     written = table.where(seconds.isna())
     if len(written) < len(table):
@@ -29,7 +35,7 @@ def read_times(table: Table, column: str) -> pd.Series:
     written = written.where(~written.is_missing(column))
     if len(written):
         seconds.loc[written.cells.index] = _from_text(written, column)
-    return np.floor(seconds).mask(seconds == 0).mask((seconds < 0) | (seconds > latest_possible_time()), -1)
+    return np.floor(seconds).mask(seconds == 0)
 
 
 def known_times(seconds: pd.Series) -> pd.Series:
