@@ -29,6 +29,7 @@ _COUNTERS = {
     "ratingsRevision",
     "catalogueRevision",
 }
+_METRICS = ("degree", "closeness", "betweenness", "density", "sampled")
 # The mark of an erasure has a random salt and the time of day.
 _BOOKKEEPING = "!GraphrecBuild&!GraphrecLock&!GraphrecErased"
 
@@ -141,6 +142,9 @@ def fingerprints(graph):
             for name, value in properties.items()
             if name not in _COUNTERS
         }
+        # These stand on a grouping's nodes, but a later build writes them.
+        if "Community" in what and (metrics := {name: kept.pop(name) for name in _METRICS if name in kept}):
+            lines["community metrics"].append(json.dumps([kept["grouping"], kept["community"], metrics]))
         lines[names.get(build, "left over")].append(
             json.dumps([sorted(map(str, what)), kept], sort_keys=True)
         )
