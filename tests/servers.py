@@ -77,7 +77,8 @@ class ServedGraph(Graph):
 
     def refill(self, movielens_files):
         self.clear()
-        self.load_movielens(movielens_files)
+        self.load_movielens(movielens_files, build=False)
+        self.build()
         return self
 
     def query_anyway(self, cypher):

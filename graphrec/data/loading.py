@@ -19,6 +19,8 @@ from graphrec.store.ownership import claim, is_foreign, refuse_foreign
 if TYPE_CHECKING:
     from graphrec_loader.catalogue import Catalogue
 
+MOST_MOVIES_FOR_UNASKED_CONTENT = 20_000
+
 
 def load_movielens(
     session: Session, path: FilePath | None = None, variant: str | None = None, *, build: bool = True
@@ -29,9 +31,11 @@ def load_movielens(
 
     dataset = read_movielens(fetch_movielens(variant or "100k") if path is None else path, variant)
     require_own_graph(session)
+    # Browser cannot build what it lacks, so its guide's content slides are provided for where that is quick.
+    more_parts = ["content"] if len(dataset.movies) <= MOST_MOVIES_FOR_UNASKED_CONTENT else []
     with loaded(session, dataset, refuse_other_sources) as (job, counts):
         del dataset
-        return finish_loading(job, counts, build)
+        return finish_loading(job, counts, build, *more_parts)
 
 
 def load_ratings(
@@ -125,7 +129,7 @@ def require_own_graph(session: Session) -> None:
 
 def finish_loading(job: Job, counts: dict[str, Counts], build: bool, *more_parts: str) -> pd.DataFrame:
     if build:
-        # The default method falls back on content, so that is kept fresh once it is there.
+        # Once content has been built, a load keeps it fresh.
         parts = {*DEFAULT_METHOD_PARTS, *more_parts, "content"}
         job.refresh([name for name in job.state.parts if name in parts])
         job.ensure(*DEFAULT_METHOD_PARTS, *more_parts)

@@ -72,10 +72,8 @@ def guide(ml100k, page):
 def test_every_slide_shows_a_result_and_nothing_leaves_the_machine(ml100k, guide, page):
     shown = {title: guide.read(title) for title in SLIDES}
     for title, text in shown.items():
-        # Content is the one part that those two commands need not build.
-        excused = "content" in title and "graphrecbuildcontent" in text
-        assert excused or not re.search(r"^$|Run`graphrec|Nothingfound|Thereisno|Nofilm", text), title
-        assert excused or title in MAY_HAVE_NULLS or "null" not in text, title
+        assert not re.search(r"^$|Run`graphrec|Nothingfound|Thereisno|Nofilm", text), title
+        assert title in MAY_HAVE_NULLS or "null" not in text, title
         assert not re.search(r"\d\.\d{5}", text) or title in ("Why that film?", "explain"), title
     assert "StarTrek" in shown["Find a film"]
     assert squeezed(ml100k.recommend("196")["title"][0])[:6] in shown["Why that film?"]
