@@ -14,7 +14,7 @@ from graphrec.server.launch import start
 from graphrec.store import builds
 from graphrec.store.queries import shipped_queries
 from graphrec_loader.download import cache_folder
-from tests.faults.steps import fingerprints, freeze_rating_times, write_steps
+from tests.faults.steps import AUTOMATIC_REBUILD, POST, PUT, fingerprints, freeze_rating_times, write_steps
 from tests.servers import ServedGraph
 
 
@@ -37,6 +37,7 @@ def graphs(scratch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("newer")
     steps = write_steps(folder)
     lines = [line for name in steps if not name.startswith(("build", "rate")) for line in steps[name]]
+    lines = [line for line in lines if line[0] not in (POST, PUT, AUTOMATIC_REBUILD)]
     lines += [
         ["clusters", "--method", "kmeans", "--count", "3"],
         ["sna"],
@@ -70,7 +71,7 @@ def test_the_same_commands_write_the_same_graph(graphs, expected):
 
 @pytest.fixture(scope="module")
 def ours(graphs):
-    return {"userId": "7", "movieId": graphs[0].recommend("7")["movieId"][0]}
+    return {"userId": "7", "text": "horror film", "movieId": graphs[0].recommend("7")["movieId"][0]}
 
 
 @pytest.mark.parametrize("name", shipped_queries())
