@@ -60,11 +60,10 @@ def evaluate(
         raise InputError("--train and --scale go with --test.")
     if test is not None and (split is not None or share is not None):
         raise InputError("--test is the split, so it does not go with --split or --share.")
-    if test is not None and known is not None:
-        raise InputError("--known goes with --split new-users.")
+    _check_known(split, known)
     given = None if test is None else _given_split(session, train, test, scale)
     ratings = given.train if given else session.ratings()
-    split = "given" if given else _split_name(ratings, split, known)
+    split = "given" if given else _split_name(ratings, split)
     content = None if train is not None else export_content(session.database)
     found = compare_methods(
         ratings,
@@ -90,8 +89,9 @@ def splits(
     """The training and test ratings that `evaluate` uses with the same arguments."""
     from graphrec.evaluation.splits import make_splits
 
+    _check_known(split, known)
     ratings = session.ratings()
-    parts = make_splits(ratings, _split_name(ratings, split, known), share, seed, known or 0)
+    parts = make_splits(ratings, _split_name(ratings, split), share, seed, known or 0)
     return pd.concat([part.table() for part in parts], ignore_index=True)
 
 
@@ -144,11 +144,14 @@ def _traits(ratings: "Ratings", content: Content | None, has_cut: bool) -> "Trai
     return Traits.from_tables(movies, credits, None if has_cut else tags)
 
 
-def _split_name(ratings: "Ratings", split: str | None, known: int | None) -> str:
-    from graphrec.evaluation.splits import default_split
-
+def _check_known(split: str | None, known: int | None) -> None:
     if known is not None and split != "new-users":
         raise InputError("--known goes with --split new-users.")
+
+
+def _split_name(ratings: "Ratings", split: str | None) -> str:
+    from graphrec.evaluation.splits import default_split
+
     if split is not None:
         return split
     if (split := default_split(ratings, int(time.time()))) == "replay":

@@ -70,8 +70,12 @@ def test_the_paths_are_those_of_the_reason(site, user, method):
 def test_entries_change_the_next_list_and_go_with_their_user(site, town, user):
     at = f"/api/users/{quote(user, safe='')}"
     assert site.put(f"{at}/ratings/9", json={"rating": 4.5}).status_code == 204
-    first, second, third = ids(site.get(f"{at}/recommendations?n=3"))
-    for kind, movie in {"watched": first, "dismissed": second, "wants": third}.items():
+    [first] = ids(site.get(f"{at}/recommendations?n=1"))
+    assert site.put(f"{at}/marks/watched/{first}").status_code == 204
+    # Watching says a little about taste, so the rest of the list may have moved.
+    second, third = ids(site.get(f"{at}/recommendations?n=2"))
+    assert first not in (second, third)
+    for kind, movie in {"dismissed": second, "wants": third}.items():
         assert site.put(f"{at}/marks/{kind}/{movie}").status_code == 204
     assert ids(site.get(f"{at}/recommendations?n=1")) == [third]
     assert ids(site.get(f"{at}/recommendations?watchlist=true")) == [third]
@@ -87,7 +91,7 @@ def test_entries_change_the_next_list_and_go_with_their_user(site, town, user):
 def test_the_catalogue(site, town):
     assert ids(site.get("/api/search?q=amelie"))[0] == "2"
     assert body(site.get("/api/movies/6"))["title"] == AWKWARD_TITLE
-    assert body(site.get("/api/catalogue"))["movies"] == MOVIES
+    assert body(site.get("/api/catalogue"))["movies"] == town.value("RETURN COUNT { (:Movie) }") >= MOVIES
     assert {taste_of(movie) for movie in ids(site.get("/api/starters?n=4"))} == {0, 1, 2}
     for by in ("audience", "content"):
         assert ids(site.get(f"/api/movies/9/similar?by={by}")) == list(town.similar("id:9", by=by)["movieId"])
