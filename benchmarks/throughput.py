@@ -42,8 +42,8 @@ def wrk(url: str, clients: int) -> tuple[float, float]:
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         script.write(RANDOM_USERS)
         script.flush()
-        line = ["wrk", "-t1", f"-c{clients}", f"-d{SECONDS}s", "--latency", "-s", script.name, url]
-        printed = subprocess.check_output(line, text=True)
+        line = ["wrk", "-t1", f"-c{clients}", f"-d{SECONDS}s", "--timeout", "60s", "--latency"]
+        printed = subprocess.check_output([*line, "-s", script.name, url], text=True)
     if "Non-2xx" in printed or "Socket errors" in printed:
         raise SystemExit(printed)
     value, unit = re.search(r"50%\s+([\d.]+)(us|ms|s)", printed).groups()
