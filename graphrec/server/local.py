@@ -103,8 +103,9 @@ def _ends_within(process: psutil.Process, seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:
-            # In a container nothing may reap the process, so a zombie counts as gone.
-            if process.status() != psutil.STATUS_ZOMBIE:
+            # In a container nothing may reap the process, so a zombie counts as gone. But it is called a
+            # zombie once its first thread ends, and it keeps its ports and files until the last one does.
+            if process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                 process.wait(0.1)
             return True
         except psutil.TimeoutExpired:
