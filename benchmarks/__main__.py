@@ -54,6 +54,12 @@ def main(large: bool) -> None:
             on_a_graph(Path(scratch, f"{size}-home"), Path(scratch, size), large=True)
         if large:
             run("loading", Path(scratch, "10m"))
+            with Graph(Path(scratch, "served")) as graph:
+                try:
+                    graph.load_movielens(Path(scratch, "32m"))
+                    run("swaps", Path(scratch, "served"))
+                finally:
+                    graph.stop()
 
 
 if __name__ == "__main__":
