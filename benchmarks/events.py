@@ -90,7 +90,7 @@ def run(graph: Graph, home: str, later: pd.DataFrame) -> None:
 
 def main() -> None:
     dataset = read_movielens(DATA / "ml-1m")
-    ratings = dataset.ratings.sort_values("timestamp", kind="stable")
+    ratings = dataset.ratings.sort_values("timestamp", kind="stable", na_position="first")
     with tempfile.TemporaryDirectory() as home, Graph(home) as graph:
         try:
             graph.load_ratings(ratings[:LOADED], movies=dataset.movies[["movieId", "title"]], build=False)
