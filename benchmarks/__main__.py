@@ -30,6 +30,7 @@ def main(large: bool) -> None:
     for name in (
         "demo",
         "percolation",
+        "edges",
         "accuracy",
         "replay",
         "new_films",

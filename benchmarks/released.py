@@ -21,12 +21,13 @@ class Version:
 
     name: str
     source: Path
-    home: str
+    home: str | None
 
     def start(self, *words: object, **options) -> subprocess.Popen:
         variables = {name: value for name, value in os.environ.items() if name != "GRAPHREC_TOKEN"}
         variables["PYTHONPATH"] = os.pathsep.join(map(str, (self.source, self.source / "loader")))
-        line = [sys.executable, "-m", "graphrec", "--home", self.home, *map(str, words)]
+        home = ["--home", self.home] if self.home else []
+        line = [sys.executable, "-m", "graphrec", *home, *map(str, words)]
         return subprocess.Popen(line, cwd=self.source, env=variables, text=True, **options)
 
     def run(self, *words: object) -> str:

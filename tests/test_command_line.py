@@ -1,6 +1,7 @@
 """What holds for every command, and needs no database."""
 
 import json
+import subprocess
 import sys
 
 import click
@@ -46,6 +47,16 @@ def test_no_option_takes_two_values_or_an_empty_one():
 )
 def test_no_argument_is_ignored(line, message):
     assert message in run(line, fails=True).stderr
+
+
+def test_communities_of_an_edge_file_wait_for_no_library_that_they_do_not_need(tmp_path):
+    (tmp_path / "edges.txt").write_text("a b\nb c\nc a\nc d\n")
+    words = ["communities", "--k", "3", "--format", "json", "--edges", str(tmp_path / "edges.txt")]
+    # This run leaves the compiled kernels on disk.
+    assert json.loads(run("", *words).stdout)[0]["members"] == ["a", "b", "c"]
+    line = [sys.executable, "-X", "importtime", "-m", "graphrec", *words]
+    imports = subprocess.run(line, check=True, capture_output=True, text=True).stderr.split()
+    assert "numba" in imports and {"pandas", "neo4j", "scipy.linalg"}.isdisjoint(imports)
 
 
 @pytest.mark.parametrize("output_format", ["table", "csv", "json"])

@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from graphrec.checks import FilePath, checked_whole
-from graphrec.frames import frame
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
     from scipy.sparse import csr_array
 
 log = logging.getLogger("graphrec")
 COMMUNITY_COLUMNS = ("grouping", "community", "label", "size", "members")
+SWEEP_COLUMNS = ("k", "communities", "coverage", "largestShare")
 
 
 def k_clique_communities(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
@@ -79,7 +80,7 @@ def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[
 
 def edge_communities(
     path: FilePath, k: int | Iterable[int] = 11, *, method: str = "percolation", engine: str = "fast"
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Find the k-clique communities of a file of edges.
 
     Parameters
@@ -102,33 +103,50 @@ def edge_communities(
     >>> edge_communities("karate.txt", k=4)["size"].tolist()
     [6, 4, 4]
     """
+    from graphrec.frames import frame
+
+    return frame(*edge_rows(path, k, method=method, engine=engine))
+
+
+def edge_rows(
+    path: FilePath, k: int | Iterable[int], *, method: str, engine: str
+) -> tuple[list[dict[str, Any]], tuple[str, ...]]:
+    """The rows and columns of `edge_communities`. The command prints these, and so never waits for pandas."""
     from scipy.sparse import csr_array
 
     from graphrec.algorithms.cliques import clique_sweep
     from graphrec_loader.formats.edges import read_edges
 
-    edges = read_edges(path)
-    ends, ids = pd.factorize(pd.concat([edges["source"], edges["target"]]).astype("str"), sort=True)
-    adjacency = csr_array((np.ones(len(edges), bool), tuple(ends.reshape(2, -1))), shape=(len(ids), len(ids)))
+    named_ends = list(chain.from_iterable(read_edges(path)))
+    ids = sorted(set(named_ends))
+    position = {node: place for place, node in enumerate(ids)}
+    ends = np.fromiter(map(position.__getitem__, named_ends), np.int32).reshape(-1, 2)
+    adjacency = csr_array((np.ones(len(ends), bool), tuple(ends.T)), shape=(len(ids), len(ids)))
     ks = [checked_whole("k", size) for size in (k if isinstance(k, Iterable) else [k])]
     found = clique_sweep(adjacency, ks, method=method, engine=engine)
-    sweep = sweep_table(found)
+    sweep = _sweep_rows(found)
     if isinstance(k, Iterable):
-        return sweep
+        return sweep, SWEEP_COLUMNS
     log.info(
-        f"{sweep['communities'][0]:,} communities cover {sweep['coverage'][0]:.0%} of {len(ids):,} nodes."
+        f"{sweep[0]['communities']:,} communities cover {sweep[0]['coverage']:.0%} of {len(ids):,} nodes."
     )
     by_community = found[k].tocsc()
-    members = np.split(ids.to_numpy(object)[by_community.indices], by_community.indptr[1:])[:-1]
+    members = np.split(np.array(ids, object)[by_community.indices], by_community.indptr[1:])[:-1]
     rows = [
         (f"edges-{method}", number, ", ".join(own[:3]) + ", …" * (len(own) > 3), len(own), own.tolist())
         for number, own in enumerate(members, 1)
     ]
-    return pd.DataFrame(rows, columns=COMMUNITY_COLUMNS)
+    return [dict(zip(COMMUNITY_COLUMNS, row, strict=True)) for row in rows], COMMUNITY_COLUMNS
 
 
-def sweep_table(members_by_k: Mapping[int, "csr_array"]) -> pd.DataFrame:
-    rows = [
+def sweep_table(members_by_k: Mapping[int, "csr_array"]) -> "pd.DataFrame":
+    from graphrec.frames import frame
+
+    return frame(_sweep_rows(members_by_k), SWEEP_COLUMNS)
+
+
+def _sweep_rows(members_by_k: Mapping[int, "csr_array"]) -> list[dict[str, Any]]:
+    return [
         {
             "k": k,
             "communities": members.shape[1],
@@ -137,4 +155,3 @@ def sweep_table(members_by_k: Mapping[int, "csr_array"]) -> pd.DataFrame:
         }
         for k, members in members_by_k.items()
     ]
-    return frame(rows, ["k", "communities", "coverage", "largestShare"])

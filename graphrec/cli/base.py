@@ -1,6 +1,5 @@
 """What all commands share: the graph that they work on, messages, results and errors."""
 
-import gc
 import io
 import logging
 import sys
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphrec.cli.output import FORMATS, printable, show
+from graphrec.cli.collector import collector_paused
+from graphrec.cli.output import format_option, printable, show
 from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
@@ -139,7 +139,7 @@ def pass_graph(function: Function) -> Function:
 
     @wraps(function)
     def with_graph(*arguments: Any, **options: Any) -> Any:
-        with _graph(click.get_current_context()) as graph:
+        with chosen_graph() as graph:
             return function(graph, *arguments, **options)
 
     return graph_options(with_graph)
@@ -148,7 +148,7 @@ def pass_graph(function: Function) -> Function:
 def shows_result(function: Function) -> Function:
     """Print the frame that the command returns, in the chosen --format."""
 
-    @click.option("--format", "output_format", type=click.Choice(FORMATS), default="table", show_default=True)
+    @format_option
     @wraps(function)
     def with_output(*arguments: Any, output_format: str, **options: Any) -> None:
         show(function(*arguments, **options), output_format)
@@ -156,19 +156,13 @@ def shows_result(function: Function) -> Function:
     return with_output
 
 
-def _graph(context: click.Context) -> "Graph":
-    meta = context.meta
+def chosen_graph() -> "Graph":
+    meta = click.get_current_context().meta
     return _imported_graph()(meta.get("graphrec.home"), adopt=meta.get("graphrec.adopt", False))
 
 
 @cache
 def _imported_graph() -> "type[Graph]":
-    # The garbage collector would scan the objects of pandas and the driver while they are imported, and again
-    # at exit. That is a fifth of a short command's time.
-    gc.disable()
-    try:
+    with collector_paused():
         from graphrec.graph import Graph
-    finally:
-        gc.freeze()
-        gc.enable()
     return Graph

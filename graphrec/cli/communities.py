@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from graphrec.cli.base import pass_graph, refuse_graph_options, shows_result
-from graphrec.cli.output import in_json_only, is_for_reading, show
+from graphrec.cli.base import chosen_graph, graph_options, refuse_graph_options
+from graphrec.cli.collector import collector_paused
+from graphrec.cli.output import format_option, in_json_only, is_for_reading, show, show_rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from graphrec.graph import Graph
 
 
 MAX_K = 1000
@@ -50,16 +49,16 @@ def _parse_k(context: click.Context, option: click.Parameter, text: str) -> int 
 @click.option("--engine", type=click.Choice(["fast", "networkx"]), default="fast", show_default=True)
 @click.option("--name", help="Store the grouping under this name. [default: ON-METHOD]")
 @click.option("--edges", metavar="FILE", help="Use a file with two ids a line, and no database.")
-@shows_result
-@pass_graph
+@format_option
+@graph_options
 def communities(
-    graph: Graph,
     k: int | range | Literal["auto"],
     on: str | None,
     name: str | None,
     edges: str | None,
+    output_format: str,
     **how: str,
-) -> DataFrame:
+) -> None:
     """Find k-clique communities of users, and store them.
 
     A range of k stores nothing, and shows each k's count, coverage and largest share.
@@ -72,8 +71,6 @@ def communities(
       graphrec communities --method louvain
       graphrec communities --k 3-14 --on demographics
     """
-    from graphrec import edge_communities
-
     if edges is not None:
         if on or name:
             raise click.UsageError("--on and --name are about the graph, and --edges does not use it.")
@@ -82,12 +79,25 @@ def communities(
         if how["method"] == "louvain":
             raise click.UsageError("--method louvain works on the graph's users, and not with --edges.")
         refuse_graph_options("--edges")
-        return in_json_only(edge_communities(edges, k, **how), "members")
-    if isinstance(k, range):
-        if name is not None:
-            raise click.UsageError("A range of k stores nothing, so it takes no --name.")
-        return graph.sweep(k, on=on or "ratings", **how)
-    return led_by_families(graph.communities(k, on=on or "ratings", name=name, **how))
+        _show_edge_communities(edges, k, output_format, **how)
+        return
+    if isinstance(k, range) and name is not None:
+        raise click.UsageError("A range of k stores nothing, so it takes no --name.")
+    with chosen_graph() as graph:
+        if isinstance(k, range):
+            table = graph.sweep(k, on=on or "ratings", **how)
+        else:
+            table = led_by_families(graph.communities(k, on=on or "ratings", name=name, **how))
+    show(table, output_format)
+
+
+def _show_edge_communities(path: str, k: int | range, output_format: str, **how: str) -> None:
+    with collector_paused():
+        from graphrec.audience.cliques import edge_rows
+
+        rows, columns = edge_rows(path, k, **how)
+    shown = [name for name in columns if name != "members" or output_format == "json"]
+    show_rows(shown, ([row[name] for name in shown] for row in rows), output_format)
 
 
 def led_by_families(communities: DataFrame) -> DataFrame:

@@ -15,7 +15,13 @@ from graphrec_loader.tables.cells import escape_cell, plain_values
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMATS = ("table", "csv", "json")
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ROWS_AT_ONCE = 50_000
 
@@ -28,9 +34,11 @@ def printable(text: str, keep: str = "") -> str:
 def show(table: "pd.DataFrame", output_format: str = "table") -> None:
     if output_format != "json" and table.attrs.get("json_only"):
         table = table.drop(columns=table.attrs["json_only"])
-    {"table": _show_table, "csv": _show_csv, "json": _show_json}[output_format](
-        list(table.columns), _rows(table)
-    )
+    show_rows(list(table.columns), _rows(table), output_format)
+
+
+def show_rows(columns: list[str], rows: Iterable[list[Any]], output_format: str) -> None:
+    {"table": _show_table, "csv": _show_csv, "json": _show_json}[output_format](columns, rows)
     sys.stdout.flush()
 
 

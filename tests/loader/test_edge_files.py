@@ -16,7 +16,7 @@ from graphrec_loader.formats.edges import read_edges, read_ids
     ],
 )
 def test_edge_lists(write, text):
-    assert read_edges(write(text)).values.tolist() == [["007", "7"], ["7", "NA"]]
+    assert read_edges(write(text)) == [("007", "7"), ("7", "NA")]
 
 
 def test_a_first_edge_that_looks_like_a_header_is_kept(write):
@@ -36,12 +36,12 @@ def test_id_lists(write, text):
 @pytest.mark.parametrize("title", ["actor: A; tag: b", "a\tb", '"two\nlines, 9"', '"a # b"', '5" disc'])
 def test_other_cells_of_a_table_do_not_change_its_ids(write, title):
     assert read_ids(write(f"because,movieId\n{title},1\nplain,2\n")) == ["1", "2"]
-    assert read_edges(write(f"why,source,target\n{title},1,2\n")).values.tolist() == [["1", "2"]]
+    assert read_edges(write(f"why,source,target\n{title},1,2\n")) == [("1", "2")]
 
 
 def test_names_keep_their_punctuation(write):
     edges = read_edges(write('"a;b",Jury #2\nc,Jury #3 # a comment\n'))
-    assert edges.values.tolist() == [["a;b", "Jury #2"], ["c", "Jury #3"]]
+    assert edges == [("a;b", "Jury #2"), ("c", "Jury #3")]
 
 
 def test_an_open_quotation_mark_names_its_line(write):
@@ -51,12 +51,12 @@ def test_an_open_quotation_mark_names_its_line(write):
 
 def test_ids_saved_as_floats_are_whole_numbers(write):
     assert read_ids(write("1.0\n20.0\n")) == ["1", "20"]
-    assert read_edges(write("1.0,2\n2.0,3\n")).values.tolist() == [["1", "2"], ["2", "3"]]
+    assert read_edges(write("1.0,2\n2.0,3\n")) == [("1", "2"), ("2", "3")]
 
 
 def test_an_id_is_read_alike_in_both_columns(inputs):
     edges = read_edges(inputs / "tables" / "decimal-edges.txt")
-    assert edges.values.tolist() == [["1", "2"], ["2", "3"], ["1", "3"], ["3", "3.5"]]
+    assert edges == [("1", "2"), ("2", "3"), ("1", "3"), ("3", "3.5")]
 
 
 def test_further_columns_are_named(write, caplog):

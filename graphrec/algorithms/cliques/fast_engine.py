@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from graphrec.algorithms.blocks import map_blocks
+from graphrec.algorithms.cliques.components import components
 from graphrec.algorithms.cliques.joining import join_cliques
 from graphrec.algorithms.cliques.listing import list_cliques
 from graphrec.algorithms.cliques.ordering import ordered_core
-from graphrec.algorithms.vectors import sets_from_labels
+from graphrec.algorithms.vectors import row_of_entry
 
 
 def node_sets(graph: csr_array, ks: list[int], percolate: bool) -> Iterator[csr_array]:
@@ -26,7 +26,7 @@ def node_sets(graph: csr_array, ks: list[int], percolate: bool) -> Iterator[csr_
 
 def _sets_for(k: int, cliques: csr_array, later: csr_array, percolate: bool) -> csr_array:
     if percolate and k == 2:
-        return sets_from_labels(connected_components(later, directed=False)[1])
+        return components(later.shape[0], row_of_entry(later), later.indices)
     large = np.diff(cliques.indptr) >= k
     cliques = cliques if large.all() else cliques[large]
     return join_cliques(cliques, later, k) if percolate else cliques

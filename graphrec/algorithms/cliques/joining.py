@@ -8,14 +8,14 @@ their later neighbours. A small dense graph is one window, and a large sparse on
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from graphrec.algorithms.cliques import limits
 from graphrec.algorithms.cliques.bits import count_bits, words_for
+from graphrec.algorithms.cliques.components import components
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.vectors import index_arrays, sets_from_labels
 
-WINDOW_BITS = 640
+WINDOW_BITS = 1024
 _PROBES = 32
 
 
@@ -51,8 +51,7 @@ def join_cliques(cliques: csr_array, later: csr_array, k: int) -> csr_array:
         if steps_left < 0:
             raise limits.too_dense(k)
         bit_of[columns] = -1
-    joins = csr_array((np.ones(len(leaders), bool), (cliques_in.indices, leaders)), shape=(count, count))
-    return sets_from_labels(connected_components(joins, directed=False)[1]) @ cliques
+    return components(count, cliques_in.indices, leaders) @ cliques
 
 
 @kernel
@@ -135,11 +134,17 @@ def _join_sets(
                     firsts[depth + 1] = firsts[depth + 2] = probe
                     depth += 3
                     continue
-                seeds[branch - leaves] = seed
-                reached[waiting] = branch - leaves
-                waiting += 1
-                for word in range(words):
-                    tree[branch, word] = 0
+                # Sets that were listed in a row are often joined, and a comparison costs less than a search.
+                low, high = branch - leaves, branch - leaves + 1
+                while low and seeds[low - 1] < 0 and _common(sets, low, sets, low - 1) >= shared:
+                    low -= 1
+                while high < leaves and seeds[high] < 0 and _common(sets, high - 1, sets, high) >= shared:
+                    high += 1
+                for leaf in range(low, high):
+                    seeds[leaf], reached[waiting] = seed, leaf
+                    waiting += 1
+                    for word in range(words):
+                        tree[leaves + leaf, word] = 0
     return steps
 
 

@@ -6,20 +6,24 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-import pandas as pd
-
 from graphrec_loader.errors import InputError
-from graphrec_loader.tables.cells import unescape_cell
+from graphrec_loader.tables.cells import unescape_cell, without_point
 from graphrec_loader.tables.files import File, FilePath, single_file
-from graphrec_loader.tables.layout import header_key, quote, separators_in, split_line
-from graphrec_loader.tables.rows import UNCLOSED_QUOTE
-from graphrec_loader.tables.table import ignored_columns, without_points
+from graphrec_loader.tables.layout import (
+    UNCLOSED_QUOTE,
+    header_key,
+    ignored_columns,
+    quote,
+    separators_in,
+    split_line,
+)
 
 log = logging.getLogger("graphrec")
 MAX_IDS = 1_000_000
 _COMMENT = ("#", "%", "//", "```")
 # networkx writes attributes after the ids: "1 2 {'weight': 3, 'colour': 'red'}". "Jury #2" is no comment.
 _REMARK = re.compile(r" (?:\{|#(?!\d)).*")
+_TWO_WORDS = re.compile(r"(\w+)(\W)(\w+)")
 _LINES_ABOVE_HEADER = 5
 _END = r"source|src|from|start|head|target|dst|dest|destination|to|end|tail"
 _NODE = r"node|vertex|user|id|item|movie|person|member|name"
@@ -27,8 +31,8 @@ _EDGE_HEADER = re.compile(rf"(?:{_END})(?:node|user)?(?:id)?|(?:{_NODE})(?:id)?[
 _ID_HEADERS = ("movieid", "itemid", "id", "movie", "item", "movieids", "ids")
 
 
-def read_edges(path: FilePath) -> pd.DataFrame:
-    """The `source` and `target` of each line, as strings. Further columns, such as a weight, are ignored."""
+def read_edges(path: FilePath) -> list[tuple[str, str]]:
+    """The source and target of each line. Further columns, such as a weight, are ignored."""
     file = single_file(path)
     rows = _rows(file, ("\t", ";", ",", "|", " "))
     ends, header = [0, 1], list[str]()
@@ -39,14 +43,14 @@ def read_edges(path: FilePath) -> pd.DataFrame:
             if not any(cells[end] in other for _, other in below for end in named):
                 rows, ends, header = below, named, cells
             break
+    (source, target), last = ends, max(ends)
     for line, cells in rows:
-        if len(cells) <= max(ends) or not (cells[ends[0]] and cells[ends[1]]):
+        if len(cells) <= last or not (cells[source] and cells[target]):
             raise file.error(line, f"expected two ids, and found {quote(' '.join(cells))}.")
     if not rows:
         raise InputError(f"{file} holds no edges.")
     _note_unused(file, rows, header, ends)
-    source, target = (without_points(pd.Series([row[end] for _, row in rows], dtype="str")) for end in ends)
-    return pd.DataFrame({"source": source, "target": target})
+    return [(without_point(cells[source]), without_point(cells[target])) for _, cells in rows]
 
 
 def read_ids(path: FilePath) -> list[str]:
@@ -63,7 +67,7 @@ def read_ids(path: FilePath) -> list[str]:
     else:
         if len(rows) > 1 and (wide := [line for line, cells in rows if any(cells[1:])]):
             raise file.error(wide[0], "expected one id. In a table, head the column of ids movieId.")
-    return without_points(pd.Series(list(filter(None, ids)), dtype="str")).unique().tolist()
+    return list(dict.fromkeys(map(without_point, filter(None, ids))))
 
 
 def _note_unused(file: File, rows: list[tuple[int, list[str]]], header: list[str], used: list[int]) -> None:
@@ -88,8 +92,12 @@ def _edge_header(cells: list[str]) -> list[int] | None:
 
 def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> list[tuple[int, list[str]]]:
     """Each row's line number and cells. A separator stays in use for as long as the lines have it."""
-    rows, lines, tried = [], file.lines(), separators
+    rows, lines, tried, separator = [], file.lines(), separators, ","
     for number, line in lines:
+        if limit is None and (plain := _TWO_WORDS.fullmatch(line)) and plain[2] == separator:
+            # Nearly every line of an edge list is like this, and needs none of the care below.
+            rows.append((number, [plain[1], plain[3]]))
+            continue
         if not line.strip(" \t,;") or line.lstrip().startswith(_COMMENT) or line.startswith("sep="):
             continue
         if remark := _REMARK.search(line):

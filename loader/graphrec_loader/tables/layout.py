@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import PurePath
 
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.files import MAX_LINE_CHARACTERS, File
@@ -13,6 +14,7 @@ SEPARATORS = ("\t", ";", ",", "::", "|", " ")
 """The likeliest first: between semicolons a comma may be a decimal mark, and any text may have spaces."""
 LINES_SEARCHED = 50
 LONGEST_HEADER = 20_000
+UNCLOSED_QUOTE = "a quotation mark is not closed, or text follows it. Double it inside a quoted cell."
 _RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
 _QUOTED = re.compile('"[^"]*"')
 
@@ -92,7 +94,7 @@ def first_lines(file: File) -> list[tuple[int, str]]:
 
 def separators_in(line: str, among: Sequence[str] = SEPARATORS) -> list[str]:
     """Those that could separate this line's cells, because it has them outside quotation marks."""
-    unquoted = _QUOTED.sub("", line)
+    unquoted = _QUOTED.sub("", line) if '"' in line else line
     return [mark for mark in among if mark in unquoted]
 
 
@@ -128,6 +130,12 @@ def require_layout(file: File, columns: Columns, advice: str = "") -> Layout:
         raise InputError(f"{file} is empty.")
     needed = " and ".join(columns.required)
     raise file.error(lines[0][0], f"no header names {needed}; found {quote(lines[0][1])}. {advice}".strip())
+
+
+def ignored_columns(source: object, headers: Iterable[str]) -> list[str]:
+    """The note on the columns of a file that were not read, if there are any."""
+    names = ", ".join(quote(header)[1:-1] for header in headers)
+    return [f"{PurePath(str(source)).name}: Ignored these columns: {names}."] if names else []
 
 
 def quote(value: object) -> str:

@@ -12,10 +12,9 @@ import pyarrow.csv
 
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.files import MAX_LINE_CHARACTERS, File
-from graphrec_loader.tables.layout import Columns, Layout, quote, require_layout
+from graphrec_loader.tables.layout import UNCLOSED_QUOTE, Columns, Layout, quote, require_layout
 from graphrec_loader.tables.table import Table
 
-UNCLOSED_QUOTE = "a quotation mark is not closed, or text follows it. Double it inside a quoted cell."
 _UNIT_SEPARATOR = "\x1f"
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphrec_loader.errors import InputError
-from graphrec_loader.tables.cells import unescape_cells
-from graphrec_loader.tables.layout import quote
+from graphrec_loader.tables.cells import unescape_cells, without_points
+from graphrec_loader.tables.layout import ignored_columns, quote
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "<na>", "\\n", "-")
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
@@ -20,19 +19,6 @@ _THOUSANDS_OR_DECIMALS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
 _SPACED_THOUSANDS = r"^[1-9]\d{0,2}(\pZ\d{3})+([.,]\d+)?$"
 _DECIMAL_COMMA = r"^[+-]?\d+,\d+$"
 FEWEST_FOR_A_WRONG_COLUMN = 3
-
-
-def without_points(ids: pd.Series) -> pd.Series:
-    """The id "12.0", as a float is saved, is 12. Each cell is judged alone, so all files agree on an id."""
-    if ids.str.endswith(".0").any():
-        return ids.str.replace(r"^(-?[0-9]+)\.0$", r"\1", regex=True)
-    return ids
-
-
-def ignored_columns(source: object, headers: Iterable[str]) -> list[str]:
-    """The note on the columns of a file that were not read, if there are any."""
-    names = ", ".join(quote(header)[1:-1] for header in headers)
-    return [f"{PurePath(str(source)).name}: Ignored these columns: {names}."] if names else []
 
 
 @dataclass(frozen=True)
