@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphrec.errors import LimitError
 from graphrec.session import Session, empty_graph_error
+from graphrec.sharing import split_ratings
 from graphrec.store.builds import Build, sweep
 from graphrec.store.edges import Nodes
 from graphrec.store.listing import settle_if_due
@@ -19,7 +20,7 @@ from graphrec.store.ownership import claim, is_foreign
 from graphrec.store.state import State, count_contents
 
 if TYPE_CHECKING:
-    from graphrec.algorithms.ratings import Ratings
+    from graphrec.algorithms.ratings import AnyRatings, Ratings
 
 log = logging.getLogger("graphrec")
 
@@ -68,6 +69,12 @@ class Job:
     @property
     def movies(self) -> Nodes:
         return Nodes.movies(self.ratings.movies.index)
+
+    @cached_property
+    def shares(self) -> "AnyRatings":
+        """`ratings`, for a build that can leave them on a Dask cluster's workers."""
+        self._revisions = self._revisions or self.state.revisions
+        return self.ratings if "ratings" in vars(self) else split_ratings(self.session) or self.ratings
 
     @contextmanager
     def build(

@@ -163,16 +163,16 @@ class Session:
 
         return self.keep((part.name, name), (part.build, version), whole)
 
-    def ratings(self) -> "Ratings":
-        """Every rating, read afresh."""
+    def ratings(self, user_ids: list[str] | None = None, movies: pd.DataFrame | None = None) -> "Ratings":
+        """Every rating, or those of some users, read afresh."""
         from graphrec.algorithms.ratings import Ratings
 
         state = self.refresh()
         state.require_complete()
-        ratings, users = export.export_ratings(self.database)
+        ratings, users = export.export_ratings(self.database, user_ids)
         if state.adopted:
             ratings = export.latest_of_each_pair(ratings)
-        movies = export.export_movies(self.database)
+        movies = export.export_movies(self.database) if movies is None else movies
         if movies.empty:
             raise empty_graph_error()
         return Ratings.from_tables(ratings, movies, users)

@@ -28,8 +28,8 @@ runner: ContextVar[Runner] = ContextVar("runner", default=on_threads)
 def map_blocks(function: Callable[..., Result], blocks: Iterable[Any], *shared: Any) -> Iterator[Result]:
     """Yield `function(block, *shared)` for each block, in order.
 
-    The blocks may run in other processes, so `function` is a module-level function that changes none
-    of its arguments, and the result must not depend on how many blocks run at once.
+    The blocks may run in other processes, so `function` refers to little else and changes none of its
+    arguments, and the result must not depend on how many blocks run at once.
     """
     return runner.get()(function, blocks, shared)
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 from graphrec.algorithms.blocks import ranges
 from graphrec.algorithms.hops import Hops
 from graphrec.algorithms.popularity import like_counts
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.ratings import AnyRatings, Ratings, history_lengths
 from graphrec.algorithms.vectors import sets_from_labels
 
 AGE_SPREAD = 5.0
@@ -18,16 +18,17 @@ PRIOR_WEIGHT = 0.001
 """Small enough that popularity only orders the movies beyond an audience's favourites."""
 
 
-def audience_favourites(ratings: Ratings, audiences: pd.DataFrame, count: int = 200) -> csr_array:
+def audience_favourites(ratings: AnyRatings, audiences: pd.DataFrame, count: int = 200) -> csr_array:
     """Audiences x movies: the share of similar users who liked each of an audience's `count` favourites.
 
     A user weighs exp(-(age gap / 5)² / 2), times 0.6 if the gender differs, and the share is shrunk
     towards everyone's by 10 users. What an audience leaves unknown is not compared.
     """
-    active = np.diff(ratings.stars.indptr) > 0
+    active = history_lengths(ratings) > 0
     kind_of_user, kinds = _distinct(ratings.users)
-    members = sets_from_labels(kind_of_user).astype(float)
-    sizes, likes = members @ active.astype(float), members @ ratings.likes
+    members, user_ids = sets_from_labels(kind_of_user).astype(float), ratings.users.index
+    sizes = members @ active.astype(float)
+    likes = ratings.shares.total(lambda own: members[:, user_ids.get_indexer(own.users.index)] @ own.likes)
     everyone = like_counts(ratings) / max(active.sum(), 1)
     kind_of_audience, wanted = _distinct(audiences)
     favourites = [csr_array((0, len(ratings.movies)), dtype=np.float32)]

@@ -5,22 +5,24 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.ratings import LIKED, Ratings
+from graphrec.algorithms.ratings import LIKED, AnyRatings, Ratings
 from graphrec_loader.titles.duplicates import find_duplicates
 
 POPULAR_PRIOR, POPULAR_LIKES = 0.1, 5
 """A movie is called popular with a tenth of the most likes of any movie, if that is five or more."""
 
 
-def like_counts(ratings: Ratings) -> NDArray[np.int64]:
-    return np.bincount(ratings.stars.indices[ratings.stars.data >= LIKED], minlength=len(ratings.movies))
+def like_counts(ratings: AnyRatings) -> NDArray[np.int64]:
+    return ratings.shares.total(
+        lambda share: np.bincount(share.stars.indices[share.stars.data >= LIKED], minlength=len(share.movies))
+    )
 
 
-def rating_counts(ratings: Ratings) -> NDArray[np.int64]:
-    return np.bincount(ratings.stars.indices, minlength=len(ratings.movies))
+def rating_counts(ratings: AnyRatings) -> NDArray[np.int64]:
+    return ratings.shares.total(lambda share: np.bincount(share.stars.indices, minlength=len(share.movies)))
 
 
-def prior(ratings: Ratings) -> NDArray[np.float64]:
+def prior(ratings: AnyRatings) -> NDArray[np.float64]:
     """Each movie's likes over the most likes; all 0 where nobody liked anything."""
     likes = like_counts(ratings)
     return likes / likes.max(initial=1)
@@ -40,7 +42,7 @@ def popular_hops(ratings: Ratings) -> Hops:
     return Hops(csr_array((len(ratings.users), 0)), csr_array((0, len(ratings.movies))), 1.0)
 
 
-def listed_copies(ratings: Ratings) -> NDArray[np.int64]:
+def listed_copies(ratings: AnyRatings) -> NDArray[np.int64]:
     """For each movie, the position of the copy that lists show: the most rated of its duplicates, or itself.
 
     The first position wins a tie.

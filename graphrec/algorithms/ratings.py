@@ -1,14 +1,16 @@
 """Ratings in memory: the input of every algorithm."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
+from graphrec.algorithms.shares import Shares
 from graphrec.algorithms.vectors import row_of_entry
 
 LIKED = 4.0
@@ -36,12 +38,17 @@ class Ratings:
 
     @classmethod
     def from_tables(cls, ratings: pd.DataFrame, movies: pd.DataFrame, users: pd.DataFrame) -> Self:
-        """Index the tables of a `graphrec_loader.dataset.Dataset`, or of an export from the graph."""
+        """Index the tables of a `graphrec_loader.dataset.Dataset`, or of an export from the graph.
+
+        A rating of something that is not among the movies is left out.
+        """
         users = users.set_index("userId").sort_index()
         movies = movies.set_index("movieId").sort_index()
         rows = _positions(ratings["userId"], users.index)
         columns = _positions(ratings["movieId"], movies.index)
         order = np.argsort(rows.astype(np.int64) * len(movies) + columns, kind="stable")
+        if (columns < 0).any():
+            order, rows = order[columns[order] >= 0], rows[columns >= 0]
         stars = _matrix(
             ratings["rating"].to_numpy(np.float32)[order], rows, columns[order], (len(users), len(movies))
         )
@@ -91,10 +98,69 @@ class Ratings:
         kinds = None if self.kinds is None else self.kinds[keep]
         return replace(self, stars=stars, times=self.times[keep], kinds=kinds)
 
+    @property
+    def shares(self) -> Shares["Ratings"]:
+        """All users as one share, so that what is written for `SplitRatings` works on these too."""
+        return Shares(self)
+
+    def where(self, keep: "Callable[[Ratings], NDArray[np.bool_]]") -> Self:
+        """`only`, in the form that `SplitRatings` has too."""
+        return self.only(keep(self))
+
+
+@dataclass(frozen=True)
+class SplitRatings:
+    """Ratings that no one process holds: each share is the `Ratings` of a run of the `users`."""
+
+    users: pd.DataFrame
+    movies: pd.DataFrame
+    shares: Shares[Ratings]
+
+    def where(self, keep: Callable[[Ratings], NDArray[np.bool_]]) -> Self:
+        """The same users and movies with only some ratings, which `keep` marks in each share."""
+        return replace(self, shares=self.shares.map(lambda share: share.where(keep)))
+
+
+AnyRatings: TypeAlias = Ratings | SplitRatings
+
+
+def history_lengths(ratings: AnyRatings) -> NDArray:
+    """How many ratings each user has."""
+    return np.concatenate(ratings.shares.each(lambda share: np.diff(share.stars.indptr)))
+
+
+def user_rows(ratings: AnyRatings, rows: Callable[[Ratings], csr_array]) -> csr_array:
+    """A small matrix with a row for each user, from the `rows` of each share."""
+    return vstack(ratings.shares.each(rows), format="csr")
+
+
+def of_users(ratings: AnyRatings, positions: NDArray) -> Ratings:
+    """The stars and times of a few users. `positions` are in rising order."""
+    users = ratings.users.iloc[positions]
+
+    def own(share: Ratings) -> tuple[csr_array, NDArray]:
+        is_chosen = share.users.index.isin(users.index)
+        return share.stars[is_chosen], share.times[np.repeat(is_chosen, np.diff(share.stars.indptr))]
+
+    stars, times = zip(*ratings.shares.each(own), strict=True)
+    return Ratings(users, ratings.movies, vstack(stars, format="csr"), np.concatenate(times))
+
+
+def latest_times(ratings: AnyRatings, count: int, until: float = np.inf) -> NDArray[np.int64]:
+    """The last `count` known times up to `until`, in rising order."""
+
+    def last(times: NDArray) -> NDArray:
+        return times if len(times) <= count else np.partition(times, -count)[-count:].copy()
+
+    found = ratings.shares.each(lambda share: last(share.times[(share.times != 0) & (share.times <= until)]))
+    return np.sort(last(np.concatenate(found)))
+
 
 def _positions(ids: pd.Series, index: pd.Index) -> NDArray[np.int32]:
     categories = ids.astype("category").cat
-    return index.get_indexer(categories.categories).astype(np.int32)[categories.codes.to_numpy()]
+    # A missing id has the code -1, which takes the last place.
+    positions = np.append(index.get_indexer(categories.categories), -1).astype(np.int32)
+    return positions[categories.codes.to_numpy()]
 
 
 def _matrix(values: NDArray, rows: NDArray, columns: NDArray, shape: tuple[int, int]) -> csr_array:

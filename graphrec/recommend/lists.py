@@ -23,6 +23,7 @@ from graphrec.recommend.stars import expected_stars
 from graphrec.recommend.together import Partner, joint_rows
 from graphrec.recommend.trends import Moment, trends_are_old
 from graphrec.session import Session, from_one_build
+from graphrec.sharing import for_each_share
 from graphrec.store.database import Row
 from graphrec.store.reading.lookups import has_demographics
 from graphrec.store.state import count_contents
@@ -132,8 +133,14 @@ def recommend_all(
         )
     ready_session(session, chosen)
     limits = Limits.of(session, filters)
-    rows = scored_rows(session, chosen, People.everyone(session), n, limits, 0)
-    return frame(map(limits.as_asked, rows), LIST_COLUMNS)
+
+    def lists(own_session: Session, user_ids: list[str] | None) -> pd.DataFrame:
+        rows = scored_rows(own_session, chosen, People.everyone(own_session, user_ids), n, limits, 0)
+        return frame(map(limits.as_asked, rows), LIST_COLUMNS)
+
+    # A path through a user may end in anyone's ratings, so those lists cannot be made from a share.
+    parts = [lists(session, None)] if chosen.through == "user" else for_each_share(session, lists)
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 
 def explain(session: Session, user: Id, title: Id, n: int = 10) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
 from graphrec.session import Session
 from graphrec.store.database import Row
+from graphrec.store.edges import Nodes
 from graphrec.store.reading.export import export_edges
 from graphrec.store.reading.lookups import audiences_of
 
@@ -79,7 +80,8 @@ def _includes(audience: Row, person: Person) -> bool:
 
 def build(job: Job) -> None:
     """Store the favourite movies of each age and gender."""
-    users = job.ratings.users
+    ratings = job.shares
+    users, movies = ratings.users, Nodes.movies(ratings.movies.index)
     ages = sorted(users["age"].dropna().unique().tolist())
     genders = users["gender"].value_counts().index[:MOST_GENDERS].tolist()
     # The first pair, any age and any gender, is plain popularity.
@@ -96,5 +98,5 @@ def build(job: Job) -> None:
     with job.build("audiences") as new:
         new.for_queries["mix"] = PRIOR_WEIGHT
         if pairs:
-            favourites = audience_favourites(job.ratings, pd.DataFrame(pairs, columns=["age", "gender"]))
-            new.edges("FAVOURS", new.nodes("Audience", rows), job.movies, favourites, "score")
+            favourites = audience_favourites(ratings, pd.DataFrame(pairs, columns=["age", "gender"]))
+            new.edges("FAVOURS", new.nodes("Audience", rows), movies, favourites, "score")

@@ -47,7 +47,7 @@ class Person:
 
 @dataclass(frozen=True)
 class People:
-    """One person, or every user. The matrices have a row for each, and the catalogue's movies as columns."""
+    """One person, or many users. The matrices have a row for each, and the catalogue's movies as columns."""
 
     catalogue: Catalogue
     user_ids: Sequence[str | None]
@@ -58,10 +58,10 @@ class People:
     """How the caller described them, if they are one person."""
 
     @classmethod
-    def everyone(cls, session: Session) -> Self:
+    def everyone(cls, session: Session, among: list[str] | None = None) -> Self:
         from graphrec.algorithms.popularity import on_listed_copies
 
-        ratings = session.ratings()
+        ratings = session.ratings(among)
         catalogue, user_ids = Catalogue(ratings.movies), ratings.users.index
         marked = export_edges(
             session.database, "WATCHED|DISMISSED", None, ("User", user_ids), catalogue.nodes

@@ -40,7 +40,7 @@ def test_pair_sums_follow_their_definition(ratings):
     order = np.roll(np.arange(count), 1)
     pairs = Pairs.arrange(ratings, order, config)
     expected = [matrix[np.ix_(order, order)] for matrix in (together, leads_to)]
-    np.testing.assert_allclose(pairs.sums(range(count)), expected, rtol=1e-4)
+    np.testing.assert_allclose(next(pairs.sums([range(count)], lambda _, *both: both)), expected, rtol=1e-4)
     np.testing.assert_allclose(pairs.diagonal, diagonal[order], rtol=1e-4)
 
 
@@ -50,7 +50,7 @@ def test_each_target_is_solved_on_its_own_sources():
     together = history.T.astype(np.float32) @ history
     system, kept = together + np.diag(3 * together.diagonal()), rng.random((50, 50)) < 0.4
     sources, targets = np.nonzero(kept)
-    weights = solve_edges(system, together, sources, targets)
+    weights = solve_edges(system, together[kept], sources, targets)
     for target, own in enumerate(kept.T):
         exact = np.linalg.solve(system[np.ix_(own, own)], together[own, target])
         np.testing.assert_allclose(weights[targets == target], exact, atol=2e-4)

@@ -1,6 +1,8 @@
 """How strongly each pair of movies goes together: the sums that the item model is solved from."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -8,10 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphrec.algorithms.blocks import ranges
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.content.genres import genre_matrix
 from graphrec.algorithms.items.model import ItemsConfig
-from graphrec.algorithms.ratings import LIKED, Ratings
+from graphrec.algorithms.ratings import LIKED, AnyRatings, Ratings
+from graphrec.algorithms.shares import Result, Shares
+
+USERS_SORTED_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -30,65 +36,94 @@ class Pairs:
     first `width` movies are paired with.
     """
 
-    by_movie: tuple[NDArray, NDArray, NDArray, NDArray]
-    by_user: tuple[NDArray, NDArray, NDArray, NDArray]
-    nearness: NDArray[np.float32]
+    shares: Shares["_Share"]
     genres: NDArray[np.float32]
     diagonal: NDArray[np.float32]
     width: int
 
     @classmethod
-    def arrange(cls, ratings: Ratings, order: NDArray, config: ItemsConfig) -> Self:
+    def arrange(cls, ratings: AnyRatings, order: NDArray, config: ItemsConfig) -> Self:
         """`order` lists the movies' positions, most rated first."""
-        stars, width = ratings.stars, min(len(order), config.targets)
+        width = min(len(order), config.targets)
+        shares = ratings.shares.map(lambda share: _Share.of(share, order, width, config))
+        genres = _unit_genres(ratings.movies)[order] * config.genre_weight**0.5
+        diagonal = shares.total(lambda share: share.diagonal) + (genres**2).sum(axis=1)
+        return cls(shares, genres, diagonal.astype(np.float32), width)
+
+    def sums(
+        self, blocks: Sequence[range], use: Callable[[range, NDArray, NDArray], Result]
+    ) -> Iterator[Result]:
+        """`use(block, together, leads_to)` for each block of sources, with a column for the first `width`."""
+        return self.shares.in_turn(blocks, _Share.add, partial(_with_genres, self.genres, use))
+
+
+def _with_genres(genres: NDArray, use: Callable[..., Result], sources: range, both: NDArray) -> Result:
+    shared_genres = genres[sources] @ genres[: both.shape[1]].T
+    return use(sources, both.real + shared_genres, both.imag + shared_genres)
+
+
+@dataclass(frozen=True)
+class _Share:
+    """Some users' ratings, once by movie and once by user, and their part of the `diagonal`."""
+
+    by_movie: tuple[NDArray, NDArray, NDArray, NDArray]
+    by_user: tuple[NDArray, NDArray, NDArray, NDArray]
+    nearness: NDArray[np.float32]
+    diagonal: NDArray
+    width: int
+
+    @classmethod
+    def of(cls, ratings: Ratings, order: NDArray, width: int, config: ItemsConfig) -> Self:
+        stars = ratings.stars
         numbers = np.argsort(order).astype(np.int32)[stars.indices]
         counts = np.diff(stars.indptr)
         x = 1 + config.slope * (stars.data - 5)
-        y = np.where(stars.data >= LIKED, np.float32(1), np.float32(config.lukewarm) * (stars.data >= 3))
+        user_weights = ((np.maximum(counts, 1) / 100) ** -config.activity_discount).astype(np.float32)
+        diagonal = np.bincount(numbers, x * x * user_weights[ratings.rows], len(order))
+        dated = np.bincount(ratings.rows[ratings.times != 0], minlength=len(counts)) > 0
+        pair_weights = np.where(dated, user_weights, config.undated_nearness * user_weights)
         moments = _moments(ratings)
 
         entries = csr_array(
             (np.arange(stars.nnz, dtype=np.int32), numbers, stars.indptr), stars.shape
         ).tocsc()
-        user_weights = ((np.maximum(counts, 1) / 100) ** -config.activity_discount).astype(np.float32)
-        dated = np.bincount(ratings.rows[ratings.times != 0], minlength=len(counts)) > 0
-        pair_weights = np.where(dated, user_weights, config.undated_nearness * user_weights)
         by_movie = (
             entries.indptr.astype(np.int64),
-            entries.indices.astype(np.int32),
+            entries.indices.astype(np.int32, copy=False),
             x[entries.data] * pair_weights[entries.indices],
             moments[entries.data],
         )
         kept = np.flatnonzero(numbers < width)
+        values = x[kept].astype(np.complex64)
+        values.imag = np.where(stars.data >= LIKED, 1, np.float32(config.lukewarm) * (stars.data >= 3))[kept]
         by_user = (
             np.searchsorted(kept, stars.indptr).astype(np.uint64),
             numbers[kept].view(np.uint32),
-            (x[kept] + 1j * y[kept]).astype(np.complex64),
+            values,
             moments[kept],
         )
         gaps = np.arange(counts.max(initial=0) + 1, dtype=np.float32)
         nearness = 1 - config.sitting_share * (1 - np.exp(-gaps / config.sitting_length))
-        genres = _unit_genres(ratings.movies)[order] * config.genre_weight**0.5
-        own = np.bincount(numbers, x * x * user_weights[ratings.rows], len(order)) + (genres**2).sum(axis=1)
-        return cls(by_movie, by_user, nearness, genres, own.astype(np.float32), width)
+        return cls(by_movie, by_user, nearness, diagonal, width)
 
-    def sums(self, sources: range) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """`together` and `leads_to`, from these movies to each of the first `width`."""
-        both = np.zeros((len(sources), self.width), np.complex64)
+    def add(self, sources: range, earlier: NDArray | None) -> NDArray[np.complex64]:
+        """The sums of the `earlier` shares, and these users' pairs."""
+        both = np.zeros((len(sources), self.width), np.complex64) if earlier is None else earlier.copy()
         _add_pairs(sources.start, self.by_movie, self.by_user, self.nearness, both)
-        shared_genres = self.genres[sources] @ self.genres[: self.width].T
-        return both.real + shared_genres, both.imag + shared_genres
+        return both
 
 
 def _moments(ratings: Ratings) -> NDArray[np.int32]:
     """Each rating's place in its user's time order. Equal or unknown times share their middle place."""
-    if not ratings.times.any():
-        return np.zeros(len(ratings.times), np.int32)
-    seconds = ratings.times - ratings.times.min()
-    keys = ratings.rows * (seconds.max() + 1) + seconds
-    _, tie, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    middles = np.cumsum(sizes) - (sizes + 1) // 2
-    return middles.astype(np.int32)[tie]
+    moments, starts = np.empty(len(ratings.times), np.int32), ratings.stars.indptr
+    # Sorting all ratings at once would take several times their memory.
+    for users in ranges(len(starts) - 1, USERS_SORTED_AT_ONCE):
+        own = slice(starts[users.start], starts[users.stop])
+        seconds = ratings.times[own] - ratings.times[own].min(initial=0)
+        keys = (ratings.rows[own] - users.start) * (seconds.max(initial=0) + 1) + seconds
+        _, tie, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        moments[own] = (np.cumsum(sizes) - (sizes + 1) // 2)[tie]
+    return moments
 
 
 def _unit_genres(movies: pd.DataFrame) -> NDArray[np.float32]:

@@ -9,22 +9,21 @@ With `together` and `leads_to` as in `Pairs`, and A = together + diag(ridge + re
 3. Discount popular targets, and those with too few likes to trust.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from tqdm import tqdm
 
-from graphrec.algorithms.blocks import map_blocks, ranges
+from graphrec.algorithms.blocks import on_threads, ranges
 from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.algorithms.items.pairs import Pairs
 from graphrec.algorithms.items.row_products import largest_in_rows
 from graphrec.algorithms.items.solve import solve_edges
 from graphrec.algorithms.popularity import like_counts, rating_counts
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.ratings import AnyRatings
 
 MOVIES_PER_BLOCK = 64
 FEWEST_EDGES = 10
@@ -32,16 +31,6 @@ MOST_EDGES_OUTSIDE_CORE = 50
 EDGES_PER_RATING = 2
 """A movie may have `FEWEST_EDGES`, plus this many for each of its ratings. Most of a large catalogue is
 rarely rated, so this keeps the graph small."""
-
-
-@dataclass(frozen=True)
-class _Core:
-    """The most-rated movies' rows of A and of `leads_to`, and the broad tastes found in them."""
-
-    system: NDArray[np.float32]
-    leads_to: NDArray[np.float32]
-    tastes: NDArray[np.float32]
-    taste_leads_to: NDArray[np.float32]
 
 
 def edge_budgets(raters: NDArray, config: ItemsConfig) -> NDArray:
@@ -52,7 +41,7 @@ def edge_budgets(raters: NDArray, config: ItemsConfig) -> NDArray:
     return budgets
 
 
-def regression_edges(ratings: Ratings, config: ItemsConfig) -> csr_array:
+def regression_edges(ratings: AnyRatings, config: ItemsConfig) -> csr_array:
     """Movies x movies, from source to target. Edges lead only to movies that someone liked."""
     raters, likes = rating_counts(ratings), like_counts(ratings)
     shape = len(raters), len(raters)
@@ -74,39 +63,40 @@ def _learn_edges(
 ) -> tuple[NDArray, NDArray]:
     """Sources x `config.edges` targets and weights, best first. A spare place holds -1 and 0."""
     diagonal = config.ridge + (1 + config.relative_ridge) * pairs.diagonal
-    core = _core(pairs, diagonal, config)
-    size = len(core.system)
+    system, leads_to = _core_sums(pairs, diagonal, config)
+    size, tastes = len(system), _broad_tastes(system, config)
+    chooser = _Chooser(tastes, tastes.T @ leads_to, reach[: pairs.width], config)
+    # The core's sums are here already, and are too large to be worth sending to a cluster.
+    chosen = list(on_threads(chooser.in_core, ranges(size, MOVIES_PER_BLOCK), (system, leads_to)))
+    # Only these sums are needed to solve the edges. The rest take more memory than anything else here.
+    wanted = np.take_along_axis(leads_to, np.concatenate([targets for targets, _ in chosen]), axis=1)
+    del leads_to
     outside = range(size, len(reach))
-    blocks = ranges(size, MOVIES_PER_BLOCK)
-    blocks += [outside[block.start : block.stop] for block in ranges(len(outside), MOVIES_PER_BLOCK)]
-    chosen = _with_progress("Choosing edges", _choose_edges, blocks, pairs, core, reach, config)
+    blocks = [outside[block.start : block.stop] for block in ranges(len(outside), MOVIES_PER_BLOCK)]
+    chosen += _with_progress("Choosing edges", pairs.sums(blocks, chooser.outside_core), len(blocks))
     targets, weights = map(np.concatenate, zip(*chosen, strict=True))
     spare = (targets < 0) | (np.arange(config.edges) >= budgets[:, None])
     targets[spare], weights[spare] = -1, 0
     weights /= diagonal[:, None]
-    sources, places = np.nonzero(targets[:size] >= 0)
-    weights[sources, places] = solve_edges(core.system, core.leads_to, sources, targets[sources, places])
+    solved = np.nonzero(targets[:size] >= 0)
+    weights[solved] = solve_edges(system, wanted[solved], solved[0], targets[solved])
     return targets, weights
 
 
-def _with_progress(title: str, function: Callable[..., Any], blocks: list[range], *shared: Any) -> Iterable:
-    return tqdm(map_blocks(function, blocks, *shared), title, len(blocks), leave=False, delay=2, disable=None)
+def _with_progress(title: str, results: Iterable, count: int) -> Iterable:
+    return tqdm(results, title, count, leave=False, delay=2, disable=None)
 
 
-def _core(pairs: Pairs, diagonal: NDArray, config: ItemsConfig) -> _Core:
+def _core_sums(pairs: Pairs, diagonal: NDArray, config: ItemsConfig) -> tuple[NDArray, NDArray]:
+    """The most-rated movies' rows of A, and of `leads_to`."""
     size = min(config.core, pairs.width)
     system, leads_to = np.empty((size, size), np.float32), np.empty((size, pairs.width), np.float32)
     blocks = ranges(size, MOVIES_PER_BLOCK)
-    sums = _with_progress("Pairing movies", _pair_sums, blocks, pairs)
-    for block, (together, leads) in zip(blocks, sums, strict=True):
-        system[block.start : block.stop], leads_to[block.start : block.stop] = together[:, :size], leads
+    sums = pairs.sums(blocks, lambda block, together, leads: (block, together[:, :size], leads))
+    for block, together, leads in _with_progress("Pairing movies", sums, len(blocks)):
+        system[block.start : block.stop], leads_to[block.start : block.stop] = together, leads
     np.fill_diagonal(system, diagonal[:size])
-    tastes = _broad_tastes(system, config)
-    return _Core(system, leads_to, tastes, tastes.T @ leads_to)
-
-
-def _pair_sums(block: range, pairs: Pairs) -> tuple[NDArray, NDArray]:
-    return pairs.sums(block)
+    return system, leads_to
 
 
 def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
@@ -127,19 +117,26 @@ def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
     return tastes
 
 
-def _choose_edges(
-    block: range, pairs: Pairs, core: _Core, reach: NDArray, config: ItemsConfig
-) -> tuple[NDArray, NDArray]:
+@dataclass(frozen=True)
+class _Chooser:
     """The largest of each source's `leads_to`, less what the other movies explain through the tastes."""
-    size, rows = len(core.system), slice(block.start, block.stop)
-    if block.start < size:
-        leads_to = core.leads_to[rows]
-        loadings = core.system[rows] @ core.tastes - core.system.diagonal()[rows, None] * core.tastes[rows]
-    else:
-        together, leads_to = pairs.sums(block)
-        loadings = together[:, :size] @ core.tastes
-    unexplained = leads_to - loadings @ core.taste_leads_to
-    worth = np.maximum(unexplained, -config.negative_edges * unexplained) * reach[: pairs.width]
-    np.fill_diagonal(worth[:, block.start :], 0)
-    targets = largest_in_rows(worth, config.edges)
-    return targets, np.take_along_axis(unexplained, targets, axis=1)
+
+    tastes: NDArray[np.float32]
+    taste_leads_to: NDArray[np.float32]
+    reach: NDArray[np.float32]
+    config: ItemsConfig
+
+    def in_core(self, block: range, system: NDArray, leads_to: NDArray) -> tuple[NDArray, NDArray]:
+        rows = slice(block.start, block.stop)
+        loadings = system[rows] @ self.tastes - system.diagonal()[rows, None] * self.tastes[rows]
+        return self._largest(block, leads_to[rows], loadings)
+
+    def outside_core(self, block: range, together: NDArray, leads_to: NDArray) -> tuple[NDArray, NDArray]:
+        return self._largest(block, leads_to, together[:, : len(self.tastes)] @ self.tastes)
+
+    def _largest(self, block: range, leads_to: NDArray, loadings: NDArray) -> tuple[NDArray, NDArray]:
+        unexplained = leads_to - loadings @ self.taste_leads_to
+        worth = np.maximum(unexplained, -self.config.negative_edges * unexplained) * self.reach
+        np.fill_diagonal(worth[:, block.start :], 0)
+        targets = largest_in_rows(worth, self.config.edges)
+        return targets, np.take_along_axis(unexplained, targets, axis=1)

@@ -13,11 +13,12 @@ MOST_SWEEPS = 50
 
 
 def solve_edges(system: NDArray, wanted: NDArray, sources: NDArray, targets: NDArray) -> NDArray[np.float32]:
-    """Each edge's weight: for a target j with sources S, the w for which system[S, S] w = wanted[S, j]."""
-    edges = csc_array((np.arange(len(sources)), (sources, targets)), shape=wanted.shape)
+    """Each edge's weight: for one target's edges E, from the sources S, w with system[S, S] w = wanted[E]."""
+    count = targets.max(initial=0) + 1
+    edges = csc_array((np.arange(len(sources)), (sources, targets)), shape=(len(system), count))
     by_target = (edges.indptr.astype(np.int64), edges.indices.astype(np.uint32))
-    blocks = ranges(wanted.shape[1], TARGETS_PER_BLOCK)
-    solved = map_blocks(_solve_block, blocks, system, *by_target, wanted[sources, targets][edges.data])
+    blocks = ranges(count, TARGETS_PER_BLOCK)
+    solved = map_blocks(_solve_block, blocks, system, *by_target, wanted[edges.data])
     weights = np.empty(len(sources), np.float32)
     weights[edges.data] = np.concatenate(list(solved))
     return weights

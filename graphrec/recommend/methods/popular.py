@@ -10,6 +10,7 @@ from graphrec.job import Job
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People
 from graphrec.session import Session
+from graphrec.store.edges import Nodes
 from graphrec.store.listing import settled_at_switch, withheld_movies
 from graphrec.store.reading.content import public_votes
 
@@ -47,15 +48,15 @@ def build(job: Job) -> None:
     """Store how liked each movie is, and which copy stands for a film that is listed twice."""
     from graphrec.algorithms.popularity import like_counts, standings
 
-    likes, copies, prior = like_counts(job.ratings), _listed_copies(job), _prior_with_votes(job)
-    is_listed = copies == np.arange(len(copies))
+    likes, copies, prior = like_counts(job.shares), _listed_copies(job), _prior_with_votes(job)
+    movies, is_listed = Nodes.movies(job.shares.movies.index), copies == np.arange(len(copies))
     with job.build("popularity", inputs=("ratings", "catalogue")) as new, settled_at_switch(new):
         new.properties(
-            job.movies,
+            movies,
             popularity=likes.tolist(),
             # The queries list only movies that have a prior.
             graphrecPrior=np.where(is_listed, prior.astype(object), np.array(None)).tolist(),
-            graphrecSameAs=np.where(is_listed, np.array(None), job.movies.ids[copies]).tolist(),
+            graphrecSameAs=np.where(is_listed, np.array(None), movies.ids[copies]).tolist(),
             graphrecStanding=standings(prior, likes).tolist(),
         )
 
@@ -64,8 +65,8 @@ def _listed_copies(job: Job) -> np.ndarray:
     """A film that left the catalogue and came back under a new id is listed under that one."""
     from graphrec.algorithms.popularity import listed_copies
 
-    copies = listed_copies(job.ratings)
-    is_withheld = job.ratings.movies.index.isin(list(withheld_movies(job.database)))
+    copies = listed_copies(job.shares)
+    is_withheld = job.shares.movies.index.isin(list(withheld_movies(job.database)))
     for movie in np.flatnonzero(~is_withheld & is_withheld[copies]):
         if is_withheld[copies[movie]]:
             copies[copies == copies[movie]] = movie
@@ -75,11 +76,12 @@ def _listed_copies(job: Job) -> np.ndarray:
 def _prior_with_votes(job: Job) -> np.ndarray:
     """The public's votes order the movies that nobody here has rated, below any that somebody liked."""
     from graphrec.algorithms.popularity import like_counts, prior, rating_counts
+    from graphrec.algorithms.ratings import history_lengths
 
-    ratings = job.ratings
+    ratings = job.shares
     votes = public_votes(job.database, ratings.movies.index)
     public = (votes / votes.max().clip(lower=1)).max(axis=1).to_numpy()
-    if public.any() and np.count_nonzero(np.diff(ratings.stars.indptr)) < FEWEST_RATERS:
+    if public.any() and np.count_nonzero(history_lengths(ratings)) < FEWEST_RATERS:
         return public
     half_a_like = 0.5 / like_counts(ratings).max(initial=1)
     return np.where(rating_counts(ratings) > 0, prior(ratings), half_a_like * public)

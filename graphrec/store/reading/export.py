@@ -1,8 +1,6 @@
 """Reads the graph out as tables and matrices."""
 
 from array import array
-from collections import defaultdict
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,46 +19,62 @@ if TYPE_CHECKING:
 Ends = tuple[str, pd.Index]
 """The label of the nodes at one end of some edges, and their ids."""
 NODE_KEYS = KEYS | {"Community": "community", "Audience": "label"}
-RATING_KIND = "CASE true WHEN rated.inferred THEN 2 WHEN rated.implicit THEN 1 ELSE 0 END"
-"""Cypher for the kind of the edge `rated`, as algorithms/ratings.py numbers them."""
+RATING_KIND = "CASE WHEN rated.implicit THEN CASE WHEN rated.inferred THEN 2 ELSE 1 END ELSE 0 END"
+"""Cypher for the kind of the edge `rated`, as algorithms/ratings.py numbers them. Only an implicit rating
+can be inferred, so most ratings cost one look-up."""
 
 
 @retried
-def export_ratings(database: Database) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The ratings and the users, in the columns of a loaded `Dataset`, and each rating's `kind`."""
-    # A record per user, not per rating: the driver's cost is per record.
+def export_ratings(
+    database: Database, user_ids: list[str] | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The ratings and the users, in the columns of a loaded `Dataset`, and each rating's `kind`.
+
+    The movieId is missing where someone else's graph has a rating of something other than a movie.
+    """
+    # A record per user, not per rating: the driver's cost is per record. id() is deprecated, but it is on the
+    # edge, whereas reading the movieId of each rating takes as long as all the rest.
     records = database.stream(
-        f"""MATCH (user:User)
+        f"""MATCH (user:User) WHERE $userIds IS NULL OR user.userId IN $userIds
         CALL (user) {{
-          MATCH (user)-[rated:RATED]->(movie:Movie)
-          RETURN collect(movie.movieId) AS movieIds, collect(coalesce(rated.rating, 5.0)) AS stars,
+          MATCH (user)-[rated:RATED]->(movie)
+          RETURN collect(id(movie)) AS movies, collect(coalesce(rated.rating, 5.0)) AS stars,
                  collect(coalesce(toIntegerOrNull(rated.timestamp), 0)) AS times,
                  collect({RATING_KIND}) AS kinds
         }}
         RETURN user.userId, toIntegerOrNull(user.age), user.gender, user.occupation,
-               movieIds, stars, times, kinds"""
+               movies, stars, times, kinds""",
+        userIds=user_ids,
     )
-    movie_codes: defaultdict[str, int] = defaultdict(count().__next__)
-    users, lengths, movies, stars, times, kinds = [], [], array("i"), array("d"), array("q"), array("b")
-    for *user, movie_ids, user_stars, user_times, user_kinds in tqdm(
+    users, lengths, movies, stars, times, kinds = [], [], array("q"), array("d"), array("q"), array("b")
+    for *user, user_movies, user_stars, user_times, user_kinds in tqdm(
         records, "Reading", unit=" users", delay=2, disable=None
     ):
         users.append(user)
-        lengths.append(len(movie_ids))
-        movies.fromlist(list(map(movie_codes.__getitem__, movie_ids)))
+        lengths.append(len(user_movies))
+        movies.fromlist(user_movies)
         stars.fromlist(user_stars)
         times.fromlist(user_times)
         kinds.fromlist(user_kinds)
     user_table = typed_table(users, userId="str", age="Int64", gender="str", occupation="str")
+    known = database.value("MATCH (movie:Movie) RETURN collect([id(movie), movie.movieId])")
+    movie_table = typed_table(known, node="int64", movieId="str")
+    places = pd.Index(movie_table["node"]).get_indexer(np.asarray(movies))
     seconds = np.asarray(times)
     ratings = {
         "userId": pd.Categorical.from_codes(np.repeat(np.arange(len(users)), lengths), user_table["userId"]),
-        "movieId": pd.Categorical.from_codes(np.asarray(movies), pd.Index(list(movie_codes), dtype="str")),
+        "movieId": pd.Categorical(movie_table["movieId"]).take(places, allow_fill=True),
         "rating": np.asarray(stars),
         "timestamp": pd.arrays.IntegerArray(seconds, seconds == 0),
         "kind": np.asarray(kinds),
     }
     return pd.DataFrame(ratings, copy=False), user_table
+
+
+def count_ratings_by_user(database: Database) -> pd.Series:
+    """Indexed by userId, in sorted order."""
+    rows = database.value("MATCH (user:User) RETURN collect([user.userId, COUNT { (user)-[:RATED]->() }])")
+    return typed_table(rows, userId="str", count="int64").set_index("userId")["count"].sort_index()
 
 
 def latest_of_each_pair(ratings: pd.DataFrame) -> pd.DataFrame:
