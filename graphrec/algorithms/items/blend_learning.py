@@ -18,7 +18,14 @@ from graphrec.algorithms.items.model import ItemModel, item_hops
 from graphrec.algorithms.items.trends import Likes, trend_signals
 from graphrec.algorithms.popularity import prior, rating_counts
 from graphrec.algorithms.ranking import rank
-from graphrec.algorithms.ratings import LIKED, Ratings
+from graphrec.algorithms.ratings import (
+    AnyRatings,
+    Ratings,
+    history_lengths,
+    latest_times,
+    of_users,
+    user_rows,
+)
 
 PERIODS = 10
 LONGEST_PERIOD = 20_000
@@ -85,7 +92,7 @@ class PastPeriod:
 
 
 def learn_blend(
-    ratings: Ratings, now: int, fit: Callable[[Ratings], ItemModel] = fit_items, seed: int = 0
+    ratings: AnyRatings, now: int, fit: Callable[[AnyRatings], ItemModel] = fit_items, seed: int = 0
 ) -> LearnedBlend:
     """The blend that best predicts each of the last ten periods before `now` from what preceded it.
 
@@ -111,30 +118,33 @@ def learn_blend(
 
 
 def past_periods(
-    ratings: Ratings, now: int, fit: Callable[[Ratings], ItemModel], seed: int = 0
+    ratings: AnyRatings, now: int, fit: Callable[[AnyRatings], ItemModel], seed: int = 0
 ) -> Iterator[PastPeriod]:
     """The last periods before `now` in which someone came back and liked a movie, oldest first."""
-    times = np.sort(ratings.times[(ratings.times != 0) & (ratings.times <= now)])
+    times = latest_times(ratings, 50 * LONGEST_PERIOD, now)
     length = min(len(times) // 50, LONGEST_PERIOD)
     cuts = times[-1 - length * np.arange(PERIODS, -1, -1)].tolist() if length else []
     random, fitted_on = np.random.default_rng(seed), 0
     for start, end in pairwise(cuts):
-        past = ratings.only(ratings.times <= start)
-        liked_next = ratings.only(
-            (ratings.times > start) & (ratings.times <= end) & (ratings.stars.data >= LIKED)
-        ).stars.sign()
-        came_back = np.flatnonzero((np.diff(past.stars.indptr) > 0) & (np.diff(liked_next.indptr) > 0))
+        past, liked_next = _until(ratings, start), _liked_between(ratings, start, end)
+        lengths = history_lengths(past)
+        came_back = np.flatnonzero((lengths > 0) & (np.diff(liked_next.indptr) > 0))
         if not len(came_back):
             continue
-        if past.stars.nnz > REFIT_GROWTH * fitted_on:
-            model, fitted_on = fit(past), past.stars.nnz
+        if lengths.sum() > REFIT_GROWTH * fitted_on:
+            model, fitted_on = fit(past), lengths.sum()
         users = np.sort(random.permutation(came_back)[:USERS_PER_PERIOD])
-        times = past.times[np.isin(past.rows, users, kind="table")]
-        history = replace(
-            past, users=past.users.iloc[users], stars=past.stars[users], times=times, kinds=None
-        )
+        history = of_users(past, users)
         likes, existing = Likes.of(past, start), rating_counts(past) > 0
         yield PastPeriod(history, liked_next[users], model, trend_signals(likes), prior(past), existing)
+
+
+def _until(ratings: AnyRatings, end: int) -> AnyRatings:
+    return ratings.where(lambda share: share.times <= end)
+
+
+def _liked_between(ratings: AnyRatings, start: int, end: int) -> csr_array:
+    return user_rows(ratings, lambda share: share.only((share.times > start) & (share.times <= end)).likes)
 
 
 def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> Blend:

@@ -14,7 +14,7 @@ from graphrec.algorithms.content.traits import KINDS, Traits
 from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.algorithms.items.row_products import dense_product, largest_in_rows, pair_products
 from graphrec.algorithms.popularity import like_counts, rating_counts
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.ratings import AnyRatings, latest_times
 from graphrec.algorithms.vectors import keep_entries, ranks_in_row, unit_rows
 
 MOVIES_PER_BLOCK = 128
@@ -41,7 +41,7 @@ class Content:
     years: NDArray[np.float32]
 
     @classmethod
-    def of(cls, ratings: Ratings, traits: Traits | None) -> Self:
+    def of(cls, ratings: AnyRatings, traits: Traits | None) -> Self:
         movies = ratings.movies
         traits = traits or Traits.from_tables(movies.filter(["genres"]).reset_index(names="movieId"))
         vectors = content_vectors(traits.for_movies(movies.index), [kind for kind in KINDS if kind != "era"])
@@ -82,7 +82,7 @@ def content_share(raters: NDArray, config: ItemsConfig) -> NDArray:
     return (1 - np.minimum(raters / config.enough_ratings, 1)) ** 2
 
 
-def outgoing_edges(ratings: Ratings, content: Content, prior: NDArray, config: ItemsConfig) -> csr_array:
+def outgoing_edges(ratings: AnyRatings, content: Content, prior: NDArray, config: ItemsConfig) -> csr_array:
     """From each rarely rated movie to the well-known movies that are most like it.
 
     Targets are ranked by likeness, and a little by their `prior`. A movie's strongest edge has the weight
@@ -98,7 +98,7 @@ def outgoing_edges(ratings: Ratings, content: Content, prior: NDArray, config: I
     return _matrix(sources[:, None], targets, weights * shares[sources, None], len(raters))
 
 
-def incoming_edges(ratings: Ratings, content: Content, config: ItemsConfig) -> csr_array:
+def incoming_edges(ratings: AnyRatings, content: Content, config: ItemsConfig) -> csr_array:
     """To each rarely rated movie from the well-rated movies S that are most like it.
 
     With K for likeness, the weights are (K[S, S] + ridge)^-1 K[S, movie]: a kernel ridge regression that
@@ -135,15 +135,16 @@ def calendar_years(seconds: NDArray) -> NDArray:
     return 1970 + seconds / (365.25 * 24 * 3600)
 
 
-def _newness(ratings: Ratings, years: NDArray) -> NDArray:
+def _newness(ratings: AnyRatings, years: NDArray) -> NDArray:
     """1 for a movie whose year is not over, falling to a quarter with each year since; 0 with no year.
 
     The present is that of the ratings: when nearly all had been given, or else the rated movies' last year.
     """
-    times, rated_years = ratings.times[ratings.times != 0], years[rating_counts(ratings) > 0]
-    present = np.nan_to_num(rated_years).max()
-    if len(times):
-        present = calendar_years(np.quantile(times, 0.99)) - 1
+    present = np.nan_to_num(years[rating_counts(ratings) > 0]).max()
+    if dated := ratings.shares.total(lambda share: np.count_nonzero(share.times)):
+        # The 0.99 quantile of the times, for which only the latest need to be brought together.
+        earlier, fraction = divmod(0.99 * (dated - 1), 1)
+        present = calendar_years(np.quantile(latest_times(ratings, dated - int(earlier))[:2], fraction)) - 1
     return np.nan_to_num(4.0 ** -(present - years).clip(0))
 
 

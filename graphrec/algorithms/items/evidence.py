@@ -8,20 +8,26 @@ from graphrec.algorithms.items.content_edges import Content, calendar_years
 from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.algorithms.items.row_products import pair_products
 from graphrec.algorithms.popularity import rating_counts
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.ratings import AnyRatings, Ratings
 from graphrec.algorithms.vectors import row_of_entry, with_data
 
 RELEASE_WINDOW = 2.5
 """A movie is new for this many years from the start of its year."""
 
 
-def common_raters(ratings: Ratings, first: NDArray, second: NDArray) -> NDArray[np.int32]:
+def common_raters(ratings: AnyRatings, first: NDArray, second: NDArray) -> NDArray[np.int32]:
     """How many people rated both `first[i]` and `second[i]`, for each i."""
-    raters = csr_array(with_data(ratings.stars, np.ones(ratings.stars.nnz, bool)).T)
-    return pair_products(raters, first, second).astype(np.int32)
+
+    def in_share(share: Ratings) -> NDArray[np.int32]:
+        raters = csr_array(with_data(share.stars, np.ones(share.stars.nnz, bool)).T)
+        return pair_products(raters, first, second).astype(np.int32)
+
+    return ratings.shares.total(in_share)
 
 
-def weigh_by_evidence(edges: csr_array, ratings: Ratings, content: Content, config: ItemsConfig) -> csr_array:
+def weigh_by_evidence(
+    edges: csr_array, ratings: AnyRatings, content: Content, config: ItemsConfig
+) -> csr_array:
     """The same edges, each multiplied by three factors.
 
     With `alike` the cosine of the two movies' traits, scaled so that a tenth of the edges pass 1:
@@ -44,7 +50,7 @@ def weigh_by_evidence(edges: csr_array, ratings: Ratings, content: Content, conf
 
 
 def _only_while_new(
-    ratings: Ratings, years: NDArray, sources: NDArray, targets: NDArray, people: NDArray
+    ratings: AnyRatings, years: NDArray, sources: NDArray, targets: NDArray, people: NDArray
 ) -> NDArray:
     """From 0 to 1: how far a pair's people are confined to those who rated both movies as new releases.
 
@@ -52,8 +58,8 @@ def _only_while_new(
     source's own audience: while that has only seen it as a new release, no pair stands out.
     """
     window_ends = years + RELEASE_WINDOW
-    while_new = ratings.only(
-        (ratings.times != 0) & (calendar_years(ratings.times) < window_ends[ratings.stars.indices])
+    while_new = ratings.where(
+        lambda share: (share.times != 0) & (calendar_years(share.times) < window_ends[share.stars.indices])
     )
     usual = (rating_counts(while_new) / (rating_counts(ratings) + 0.001))[sources]
     return ((common_raters(while_new, sources, targets) / (people + 2) - usual) / (1 - usual)).clip(0)

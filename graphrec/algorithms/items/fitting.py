@@ -24,7 +24,7 @@ from graphrec.algorithms.items.content_edges import (
 from graphrec.algorithms.items.evidence import common_raters, weigh_by_evidence
 from graphrec.algorithms.items.model import ItemModel, ItemsConfig
 from graphrec.algorithms.items.regression import FEWEST_EDGES, edge_budgets, regression_edges
-from graphrec.algorithms.ratings import Ratings
+from graphrec.algorithms.ratings import AnyRatings
 from graphrec.algorithms.vectors import keep_entries, ranks_in_row, row_of_entry, with_data
 
 DEFAULTS = ItemsConfig()
@@ -33,7 +33,7 @@ CONTENT_LEAD = 10
 
 
 def fit_items(
-    ratings: Ratings,
+    ratings: AnyRatings,
     config: ItemsConfig = DEFAULTS,
     traits: Traits | None = None,
     prior: NDArray | None = None,

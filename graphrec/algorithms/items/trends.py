@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from graphrec.algorithms.ratings import LIKED, Ratings
+from graphrec.algorithms.ratings import LIKED, AnyRatings, Ratings
 
 DAY = 86_400
 YEAR = 365.25 * DAY
@@ -57,15 +57,26 @@ class Likes:
         """From likes in any order, one for each user and movie. The latest `WINDOW` up to `now` suffice."""
         kept = np.flatnonzero(times <= now)
         if len(kept) > WINDOW:
-            kept = kept[np.argpartition(times[kept], -WINDOW)[-WINDOW:]]
-        kept = kept[np.argsort(-times[kept], kind="stable")]
+            kept = kept[times[kept] >= np.partition(times[kept], -WINDOW)[-WINDOW]]
+        kept = kept[np.argsort(-times[kept], kind="stable")[:WINDOW]]
         return cls(users[kept], movies[kept], times[kept], years, now)
 
     @classmethod
-    def of(cls, ratings: Ratings, now: int) -> Self:
-        liked = ratings.stars.data >= LIKED
+    def of(cls, ratings: AnyRatings, now: int) -> Self:
         years = pd.to_numeric(ratings.movies.reindex(columns=["year"])["year"]).astype(float).to_numpy()
-        return cls.latest(ratings.rows[liked], ratings.stars.indices[liked], ratings.times[liked], years, now)
+
+        def in_share(share: Ratings) -> tuple[Self, int]:
+            liked = share.stars.data >= LIKED
+            found = share.rows[liked], share.stars.indices[liked], share.times[liked]
+            return cls.latest(*found, years, now), len(share.users)
+
+        parts, sizes = zip(*ratings.shares.each(in_share), strict=True)
+        firsts = np.cumsum([0, *sizes[:-1]])
+        columns = [
+            (part.users + first, part.movies, part.times) for part, first in zip(parts, firsts, strict=True)
+        ]
+        users, movies, times = map(np.concatenate, zip(*columns, strict=True))
+        return cls.latest(users, movies, times, years, now)
 
     def among(self, users: NDArray) -> Self:
         kept = np.isin(self.users, users)

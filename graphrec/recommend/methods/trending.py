@@ -30,7 +30,7 @@ from graphrec.store.trends import write_trends
 if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
     from graphrec.algorithms.hops import Hops
-    from graphrec.algorithms.ratings import Ratings
+    from graphrec.algorithms.ratings import AnyRatings, Ratings
 
 log = logging.getLogger("graphrec")
 
@@ -114,9 +114,9 @@ def build(job: Job, as_of: int | None = None) -> None:
     job.ensure("popularity", "items")
     state, movies, now = job.state, job.session.movies().sort_index(), as_of or int(time.time())
     with job.build("trending", {"as_of": as_of}, inputs=("ratings", "popularity", "items")) as new:
-        if "ratings" in vars(job):
+        if vars(job).keys() & {"ratings", "shares"}:
             # The job has read every rating already, as it has in a whole build.
-            movies, likes = job.ratings.movies, Likes.of(without_visitors(job.ratings), now)
+            movies, likes = job.shares.movies, Likes.of(without_visitors(job.shares), now)
         else:
             earlier = state.parts.get("trending")
             is_later = earlier and as_of is None and not earlier.parameters.get("as_of")
@@ -140,12 +140,13 @@ def build(job: Job, as_of: int | None = None) -> None:
         )
 
 
-def without_visitors(ratings: "Ratings") -> "Ratings":
+def without_visitors(ratings: "AnyRatings") -> "AnyRatings":
     """Anyone can become any number of visitors, so their likes make no trend."""
     from graphrec.visitors import PREFIX
 
-    is_visitor = np.asarray(ratings.users.index.str.startswith(PREFIX))
-    return ratings.only(~is_visitor[ratings.rows]) if is_visitor.any() else ratings
+    if not ratings.users.index.str.startswith(PREFIX).any():
+        return ratings
+    return ratings.where(lambda share: ~np.asarray(share.users.index.str.startswith(PREFIX))[share.rows])
 
 
 def _hops(ratings: "Ratings", trends: Trends) -> "Hops":
