@@ -1,5 +1,6 @@
 """Starts the server of one home."""
 
+import hashlib
 import logging
 import secrets
 import subprocess
@@ -12,7 +13,7 @@ from graphrec.errors import ServerError
 from graphrec.server.browser import Guide, install_browser
 from graphrec.server.home import Home, Ports, Started, write_private
 from graphrec.server.jars import PINNED, Release, discard_damaged_jars, fetch_jars
-from graphrec.server.java import cause_in, java_command, java_environment, run_admin_tool
+from graphrec.server.java import cause_in, java_command, java_environment
 from graphrec.server.local import Running, find_running, home_argument, stop
 from graphrec.server.paths import for_java, require_readable
 from graphrec.server.settings import server_settings
@@ -20,6 +21,7 @@ from graphrec.server.swap import drop_accounts, finish_swap
 
 log = logging.getLogger("graphrec")
 START_SECONDS = 600
+HASH_ROUNDS = 1024
 
 
 def start(home: Home, guide: Guide, release: Release = PINNED) -> Running:
@@ -48,8 +50,8 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
     settings = [*server_settings(ports, browser_commands), *release.settings]
     write_private(home.neo4j / "conf" / "neo4j.conf", "\n".join(settings) + "\n")
     if not home.password_file.exists():
-        _set_password(home, release)
-    command = java_command(release, [for_java(web_folder), jars.class_path], release.main_class)
+        _set_password(home)
+    command = java_command(release, [jars.class_path, for_java(web_folder)], release.main_class)
     arguments = [home_argument(home), f"--config-dir={for_java(home.neo4j / 'conf')}", "--console-mode"]
     process = _spawn(home, [*command, *arguments])
     _wait_until_ready(home, process)
@@ -57,13 +59,17 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
     return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
 
 
-def _set_password(home: Home, release: Release) -> None:
+def _set_password(home: Home) -> None:
+    """Leave the file that `neo4j-admin dbms set-initial-password` would, without starting Java for it."""
     drop_accounts(home)
-    pending = home.password_file.with_suffix(".new")
-    write_private(pending, secrets.token_hex(16))
-    # Given as a file, the password stays out of the process list.
-    run_admin_tool(home, release, "dbms", "set-initial-password", f"@{pending.name}")
-    pending.replace(home.password_file)
+    password, salt = secrets.token_hex(16), secrets.token_bytes(32)
+    digest = salt + password.encode()
+    for _ in range(HASH_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    initial = home.neo4j / "data" / "dbms" / "auth.ini"
+    initial.parent.mkdir(parents=True, exist_ok=True)
+    write_private(initial, f"neo4j:SHA-256,{digest.hex()},{salt.hex()},{HASH_ROUNDS}:\n")
+    write_private(home.password_file, password)
 
 
 def _spawn(home: Home, command: list[str]) -> subprocess.Popen[bytes]:
