@@ -144,7 +144,9 @@ def fingerprints(graph):
         }
         # These stand on a grouping's nodes, but a later build writes them.
         if "Community" in what and (metrics := {name: kept.pop(name) for name in _METRICS if name in kept}):
-            lines["community metrics"].append(json.dumps([kept["grouping"], kept["community"], metrics]))
+            lines["community metrics" if build in names else "left over"].append(
+                json.dumps([kept["grouping"], kept["community"], metrics])
+            )
         lines[names.get(build, "left over")].append(
             json.dumps([sorted(map(str, what)), kept], sort_keys=True)
         )

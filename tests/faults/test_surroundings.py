@@ -3,6 +3,7 @@
 import hashlib
 import http.server
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -88,8 +89,10 @@ def test_a_jar_that_went_bad_in_the_cache_is_fetched_again(mirror, tmp_path):
 
 def test_a_first_start_without_a_network_names_the_cure(tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPHREC_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("GRAPHREC_MAVEN_URL", "http://127.0.0.1:9")
-    assert "needs the network" in run("db start --home", tmp_path, fails=True).stderr
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("GRAPHREC_MAVEN_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        assert "needs the network" in run("db start --home", tmp_path, fails=True).stderr
 
 
 def test_a_full_disk_leaves_no_partial_file_and_spares_the_earlier_one(town, mirror, tmp_path):
