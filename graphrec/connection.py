@@ -9,12 +9,17 @@ from contextvars import ContextVar
 from filelock import FileLock
 
 from graphrec.checks import FilePath
-from graphrec.errors import InputError, ServerError
+from graphrec.errors import InputError, RefusedError, ServerError
 from graphrec.server.home import Home
 from graphrec.server.local import Running, find_running
+from graphrec.server.swap import swap_in
 from graphrec.store.database import Address, Database
 from graphrec.store.guide import guide_html, guide_parameters
 from graphrec.store.lock import noting_a_wait
+from graphrec.store.reading.lookups import holds_data
+
+FEWEST_IMPORTED, FEWEST_WORTH_A_RESTART = 250_000, 1_000_000
+"""Nodes and edges. The importer takes some seconds to start, and a server that was running must restart."""
 
 may_wait = ContextVar("may_wait", default=True)
 """False on a server's event loop, where waiting for Neo4j would hold up every other request."""
@@ -91,6 +96,25 @@ class Connection:
         from graphrec.server.launch import start
 
         return start(self.home, Guide(guide_html(), guide_parameters()))
+
+    @property
+    def is_new(self) -> bool:
+        """Whether this is a local home that has no database yet. That is known without a server."""
+        return not self.remote and self.home.is_new()
+
+    def is_empty(self) -> bool:
+        return self.is_new or not holds_data(self.database)
+
+    def repays_import(self, elements: int) -> bool:
+        """Whether the offline importer is the quicker way to write so many nodes and edges."""
+        return not self.remote and elements >= (FEWEST_IMPORTED if self.is_new else FEWEST_WORTH_A_RESTART)
+
+    def fill_from(self, staging: Home) -> None:
+        """Give an empty local graph the database that was prepared beside it. Its server stops."""
+        if not self.is_empty():
+            raise RefusedError("Another program wrote to the graph meanwhile, so it was left as it is.")
+        self.close()
+        swap_in(self.home, staging)
 
     @contextmanager
     def turn(self) -> Iterator[None]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from graphrec.errors import LimitError
 from graphrec.session import Session, empty_graph_error
 from graphrec.sharing import split_ratings
-from graphrec.store.builds import Build, sweep
+from graphrec.store.builds import Build, Draft, sweep
 from graphrec.store.edges import Nodes
 from graphrec.store.listing import settle_if_due
 from graphrec.store.lock import job_lock
@@ -44,12 +45,22 @@ made from. Any other kind is built last, by the recommendation method of that na
 DEFAULT_METHOD_PARTS = ("popularity", "items", "trending", "audiences")
 
 
+def builder(kind: str) -> ModuleType:
+    # Imported by name, so that a job loads only the libraries that it uses.
+    return import_module(BUILDERS.get(kind, f"graphrec.recommend.methods.{kind}"))
+
+
 class Job:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.database = session.database
         self._revisions: dict[str, int] = {}
+        self._drafts: dict[str, Draft] = {}
         self._began = time.time()
+
+    def begin_with(self, ratings: "Ratings", revisions: dict[str, int], drafts: dict[str, Draft]) -> None:
+        """Take the ratings as they were at these revisions, and the parts that were drafted from them."""
+        self.ratings, self._revisions, self._drafts = ratings, revisions, drafts
 
     @property
     def state(self) -> State:
@@ -57,10 +68,12 @@ class Job:
 
     @cached_property
     def ratings(self) -> "Ratings":
-        # The revisions are noted before the export, so that a rating which arrives during it leaves the build
-        # marked stale.
-        self._revisions = self.state.revisions
+        self.note_revisions()
         return self.session.ratings()
+
+    def note_revisions(self) -> None:
+        """Call this before reading what a build is made from, so that a change meanwhile leaves it stale."""
+        self._revisions = self._revisions or self.state.revisions
 
     @property
     def users(self) -> Nodes:
@@ -73,7 +86,7 @@ class Job:
     @cached_property
     def shares(self) -> "AnyRatings":
         """`ratings`, for a build that can leave them on a Dask cluster's workers."""
-        self._revisions = self._revisions or self.state.revisions
+        self.note_revisions()
         return self.ratings if "ratings" in vars(self) else split_ratings(self.session) or self.ratings
 
     @contextmanager
@@ -84,11 +97,12 @@ class Job:
         *,
         name: str | None = None,
         inputs: Sequence[str] = ("ratings",),
+        number: int | None = None,
     ) -> Iterator[Build]:
         """Write a build of the part `name` (by default, `kind`), and on success put it in service."""
         state = self.state
         stamps = state.stamps | self._revisions
-        build = Build(self.database, state.foreign_properties)
+        build = Build(self.database, state.foreign_properties, number)
         yield build
         began, self._began = self._began, time.time()
         # A server decides from these when the part is due again.
@@ -100,16 +114,26 @@ class Job:
         build.switch(name or kind, kind, parameters or {}, {source: stamps[source] for source in inputs})
         self.session.refresh()
 
+    def store(self, kind: str, draft: Draft) -> None:
+        """Write a draft's edges, unless the importer has, and put them in service."""
+        with self.build(kind, draft.parameters, inputs=draft.inputs, number=draft.imported_as) as new:
+            if not draft.imported_as:
+                movies = Nodes.movies(draft.movie_ids)
+                new.edges(draft.kind, movies, movies, draft.edges, draft.value, **draft.more)
+            new.summary |= {"edges": draft.edges.nnz} | draft.summary
+            new.for_queries |= draft.for_queries
+
     def run(self, kind: str, /, **parameters: Any) -> None:
         # The parameters are stored with the part as JSON, so numpy's numbers become Python's.
         parameters = json.loads(json.dumps(parameters, default=lambda value: value.tolist()))
-        # Imported by name, so that a job loads only the libraries that it uses.
-        import_module(BUILDERS.get(kind, f"graphrec.recommend.methods.{kind}")).build(self, **parameters)
+        builder(kind).build(self, **parameters)
 
     def ensure(self, *kinds: str) -> None:
-        """Build, with its defaults, each of these parts that the graph lacks."""
+        """Build, with its defaults, each of these parts that the graph lacks. A draft is used as it is."""
         for kind in kinds:
-            if kind not in self.state.parts:
+            if kind in self._drafts:
+                self.store(kind, self._drafts.pop(kind))
+            elif kind not in self.state.parts:
                 self.run(kind)
 
     def refresh(self, names: Sequence[str]) -> list[str]:

@@ -93,8 +93,8 @@ class ServedGraph(Graph):
 
     def contents(self, pattern=""):
         """Every node and relationship with all its properties, for comparing whole graphs."""
-        described = "[labels({0}), properties({0})]".format
-        nodes = self.query(f"MATCH (a{pattern}) RETURN {described('a')} AS row")
+        labels = "COLLECT { UNWIND labels(a) AS label RETURN label ORDER BY label }"
+        nodes = self.query(f"MATCH (a{pattern}) RETURN [{labels}, properties(a)] AS row")
         edges = self.query(
             f"MATCH (a{pattern})-[r]->(b{pattern}) RETURN [type(r), properties(r), "
             "coalesce(a.userId, a.movieId, a.label, a.name), "

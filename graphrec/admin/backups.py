@@ -13,16 +13,21 @@ from graphrec.admin.reset import (
     is_large,
     refuse_two_graphs,
     staged_graph,
+    start_staged,
 )
 from graphrec.checks import FilePath
 from graphrec.data.entries import keep_erasures
 from graphrec.errors import InputError, RefusedError
 from graphrec.frames import frame
-from graphrec.server.swap import swap_in
+from graphrec.server.home import Home
+from graphrec.server.importer import run_importer
+from graphrec.server.swap import staging_folder, swap_in
 from graphrec.session import Session
 from graphrec.store.backups.file import Backup, open_backup, refuse_overwriting, write_backup
+from graphrec.store.backups.importing import BackupImport, fits_importer
 from graphrec.store.backups.reading import read_header, read_tables, require_unchanged
 from graphrec.store.backups.restore import erasures_for, origin_of, strangers, write_backup_into
+from graphrec.store.import_files import ImportFiles
 from graphrec.store.lock import entries_paused, job_lock, require_locks
 from graphrec.store.ownership import is_foreign
 from graphrec.store.people.erasure import Erasure, apply_erasures
@@ -61,15 +66,21 @@ def restore(
     with open_backup(source) as backup, session.connection.turn():
         if session.connection.remote:
             _refuse_someone_elses(session, backup)
-        failure = failure_to_open(session)
-        loss = describe_loss(session, failure)
+        is_new = session.connection.is_new
+        failure = None if is_new else failure_to_open(session)
+        loss = None if is_new else describe_loss(session, failure)
         if loss and not (replace(loss) if callable(replace) else replace):
             raise RefusedError(f"Restoring would remove {loss}. Pass replace=True to allow that.")
+        is_for_importer = _suits_importer(session, backup)
         if failure:
             with staged_graph(session) as staged:
-                write_backup_into(staged.database, backup, _kept_erasures(session, backup))
+                _fill_staged(staged, session, backup)
                 swap_in(session.connection.home, staged.connection.home, keep_accounts=False)
-        elif not session.connection.remote and (is_large(session) or is_foreign(session.database)):
+        elif is_for_importer and not loss:
+            _import_into_empty(session, backup)
+        elif not session.connection.remote and (
+            is_for_importer or is_large(session) or is_foreign(session.database)
+        ):
             _restore_by_restart(session, backup)
         else:
             keep_erasures(session)
@@ -96,17 +107,47 @@ def purge(session: Session) -> None:
             copy, counts = staged.connection.home.neo4j / "copy.graphrec", count_elements(database)
             write_backup(copy, read_header(database), read_tables(database))
             with open_backup(copy) as backup:
-                write_backup_into(staged.database, backup)
+                _fill_staged(staged, session, backup)
             require_unchanged(database, counts)
             require_locks(database)
             swap_in(session.connection.home, staged.connection.home)
         session.refresh()
 
 
+def _import_into_empty(session: Session, backup: Backup) -> None:
+    """With nothing to lose, the import is finished on the home's own server, which saves starting another."""
+    if not session.connection.is_new:
+        keep_erasures(session)
+    with staging_folder(session.connection.home) as staging:
+        imported = _imported(backup, staging)
+        session.connection.fill_from(staging)
+    session.forget_state()
+    imported.finish(session.database, _kept_erasures(session, backup))
+
+
+def _fill_staged(staged: Session, session: Session, backup: Backup) -> None:
+    imported = _imported(backup, staged.connection.home) if _suits_importer(staged, backup) else None
+    start_staged(staged, session)
+    if imported:
+        imported.finish(staged.database, _kept_erasures(session, backup))
+    else:
+        write_backup_into(staged.database, backup, _kept_erasures(session, backup))
+
+
+def _suits_importer(session: Session, backup: Backup) -> bool:
+    return session.connection.repays_import(sum(backup.counts.values())) and fits_importer(backup)
+
+
+def _imported(backup: Backup, staging: Home) -> BackupImport:
+    imported = BackupImport(backup, files := ImportFiles(staging.neo4j))
+    run_importer(staging, files.arguments)
+    return imported
+
+
 def _restore_by_restart(session: Session, backup: Backup) -> None:
     database = session.database
     with staged_graph(session) as staged:
-        write_backup_into(staged.database, backup, _kept_erasures(session, backup))
+        _fill_staged(staged, session, backup)
         # Users could delete themselves while the backup was being written, so their erasures are read only
         # now, with writes paused.
         with _unchanging(session):

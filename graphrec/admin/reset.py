@@ -8,7 +8,7 @@ from graphrec.connection import Connection
 from graphrec.data.entries import keep_erasures
 from graphrec.errors import RefusedError, ServerError
 from graphrec.server.local import find_running
-from graphrec.server.swap import discard_staging, staging_home, swap_in
+from graphrec.server.swap import staging_folder, staging_home, swap_in
 from graphrec.session import Session
 from graphrec.store.backups.reset import remove_data, remove_lock_and_schema, remove_metadata
 from graphrec.store.lock import job_lock
@@ -40,6 +40,7 @@ def reset(session: Session) -> None:
     with session.connection.turn():
         if failure_to_open(session):
             with staged_graph(session) as staged:
+                start_staged(staged, session)
                 swap_in(session.connection.home, staged.connection.home, keep_accounts=False)
         elif not session.connection.remote and not session.refresh().adopted and is_large(session):
             keep_erasures(session)
@@ -102,24 +103,27 @@ def is_large(session: Session) -> bool:
 
 @contextmanager
 def staged_graph(session: Session) -> Iterator[Session]:
-    """An empty graph on a server of its own, to be swapped in.
-
-    That it starts also shows that Java works, and so that a graph which cannot be opened is at fault.
-    """
+    """An empty graph beside a local one, to be swapped in. Its own server starts on first use."""
     try:
-        with closing(Session(Connection(staging_home(session.connection.home).path))) as staged:
-            try:
-                staged.refresh()
-            except ServerError as error:
-                raise ServerError(
-                    f"Neo4j does not start on an empty folder, so {session.connection.location} was left "
-                    f"as it is. {str(error).splitlines()[0]}"
-                ) from error
+        with (
+            staging_folder(session.connection.home) as home,
+            closing(Session(Connection(home.path))) as staged,
+        ):
             yield staged
     finally:
-        discard_staging(session.connection.home)
         if not find_running(session.connection.home):
             session.close()
+
+
+def start_staged(staged: Session, session: Session) -> None:
+    """That it starts also shows that Java works, and so that a graph which cannot be opened is at fault."""
+    try:
+        staged.refresh()
+    except ServerError as error:
+        raise ServerError(
+            f"Neo4j does not start on an empty folder, so {session.connection.location} was left "
+            f"as it is. {str(error).splitlines()[0]}"
+        ) from error
 
 
 def _delete_data(session: Session) -> None:

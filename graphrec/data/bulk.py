@@ -1,38 +1,104 @@
-"""Loads millions of ratings into an empty local graph with Neo4j's offline importer."""
+"""Fills an empty local graph with Neo4j's offline importer.
+
+The edges of the default method are computed first, from the files, and imported together with the ratings.
+So a new home's server starts only once, and no rating travels through it in either direction.
+"""
 
 import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from graphrec.job import Job
+import numpy as np
+import pandas as pd
+
+from graphrec.job import Job, builder
 from graphrec.server.home import Home
-from graphrec.server.jars import PINNED
-from graphrec.server.java import run_admin_tool
-from graphrec.server.swap import discard_staging, staging_home
-from graphrec.store.loading.import_files import fits_importer, write_import_files
-from graphrec.store.reading.lookups import holds_data
+from graphrec.server.importer import run_importer
+from graphrec.session import Session
+from graphrec.store.builds import Draft
+from graphrec.store.import_files import ImportFiles
+from graphrec.store.loading.datasets import Counts
+from graphrec.store.loading.importing import GraphImport, fits_importer
+from graphrec.store.reading.export import export_movies
 from graphrec_loader.dataset import Dataset
 
+if TYPE_CHECKING:
+    from graphrec.algorithms.content.traits import Traits
+    from graphrec.algorithms.ratings import Ratings
+
 log = logging.getLogger("graphrec")
-FEWEST_RATINGS = 2_000_000
-"""Below this, restarting the server costs more than the importer saves."""
+DRAFTED_PARTS = ("items", "content")
+"""The parts whose builders have a `draft(ratings, movies, traits)`, which needs no database."""
 
 
-def suits_importer(dataset: Dataset) -> bool:
-    return len(dataset.ratings) >= FEWEST_RATINGS and fits_importer(dataset)
+def suits_importer(session: Session, dataset: Dataset) -> bool:
+    # A rating counts three times: a server would write it, read it back, and write what is built on it.
+    connection = session.connection
+    return (
+        connection.repays_import(3 * len(dataset.ratings))
+        and fits_importer(dataset)
+        and connection.is_empty()
+    )
 
 
-def stage_ratings(job: Job, home: Home, dataset: Dataset) -> Home | None:
-    """Import beside the running server. Returns None if the graph holds anything that a swap would lose."""
-    if holds_data(job.database):
-        return None
-    log.info("Importing %s: %s ratings. Neo4j then restarts.", dataset.name, f"{len(dataset.ratings):,}")
-    staging = staging_home(home)
-    try:
-        arguments = write_import_files(dataset, staging.neo4j)
-        run_admin_tool(staging, PINNED, "database", "import", "full", "neo4j", "--strict", *arguments)
-        if not holds_data(job.database):
-            return staging
-    except BaseException:
-        discard_staging(home)
-        raise
-    discard_staging(home)
-    return None
+class BulkLoad:
+    """Once this is made, the data set's large table of ratings is no longer needed."""
+
+    def __init__(self, staging: Home, dataset: Dataset, parts: Sequence[str]) -> None:
+        log.info("Importing %s: %s ratings.", dataset.name, f"{len(dataset.ratings):,}")
+        self._staging, self._files = staging, ImportFiles(staging.neo4j)
+        self._graph = GraphImport(self._files)
+        self.counts = {name: Counts(len(getattr(dataset, name))) for name in ("users", "movies", "ratings")}
+        self.rest = self._graph.add_dataset(dataset)
+        """What the importer does not take, and the server must write afterwards."""
+        self._kinds = [kind for kind in DRAFTED_PARTS if kind in parts]
+        self._indexed = _indexed(dataset) if parts else None
+        self._drafts: dict[str, Draft] = {}
+
+    def run(self, session: Session) -> None:
+        if self._indexed:
+            self._add_drafts(*self._indexed)
+        self._graph.add_metadata(self.rest.name, last_build=len(self._kinds))
+        run_importer(self._staging, self._files.arguments)
+        session.connection.fill_from(self._staging)
+
+    def hand_to(self, job: Job) -> None:
+        """Spare the job that finishes the load from reading the ratings back, and from computing again."""
+        if self._indexed:
+            movies = export_movies(job.database).set_index("movieId").sort_index()
+            # Finishing the load counted as the first change. Any later one must leave these builds stale.
+            revisions = {"ratings": 1, "catalogue": 1}
+            job.begin_with(replace(self._indexed[0], movies=movies), revisions, self._drafts)
+
+    def _add_drafts(self, ratings: "Ratings", traits: "Traits") -> None:
+        movies = _with_popularity(ratings)
+        for build, kind in enumerate(self._kinds, 1):
+            draft = builder(kind).draft(ratings, movies, traits)
+            is_taken = self._graph.add_draft(draft, build)
+            self._drafts[kind] = replace(draft, imported_as=build) if is_taken else draft
+
+
+def _indexed(dataset: Dataset) -> tuple["Ratings", "Traits"]:
+    from graphrec.algorithms.content.traits import Traits
+    from graphrec.algorithms.ratings import GIVEN, IMPLICIT, INFERRED, Ratings
+
+    table = dataset.ratings
+    kinds = np.full(len(table), GIVEN, np.int8)
+    for name, kind in (("implicit", IMPLICIT), ("inferred", INFERRED)):
+        if name in table:
+            kinds[table[name].to_numpy(bool, na_value=False)] = kind
+    users = dataset.users[["userId", "age", "gender", "occupation"]]
+    ratings = Ratings.from_tables(table.assign(kind=kinds), dataset.movies, users)
+    return ratings, Traits.from_tables(dataset.movies, tags=dataset.tags)
+
+
+def _with_popularity(ratings: "Ratings") -> pd.DataFrame:
+    """The movies as `Session.movies` will give them, once their popularity has been built."""
+    from graphrec.algorithms.popularity import listed_copies, prior
+
+    copies, ids = listed_copies(ratings), ratings.movies.index
+    is_listed = copies == np.arange(len(copies))
+    return ratings.movies.assign(
+        popularity=np.where(is_listed, prior(ratings), np.nan), sameAs=ids[copies].where(~is_listed)
+    )

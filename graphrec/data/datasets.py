@@ -121,8 +121,8 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
     database = job.database
     dataset = _without_erased(dataset, erasure_times(read_erasures(database), dataset.users["userId"]))
     with loading(job, dataset.name) as changes:
-        what = count(len(dataset.ratings), "rating") if len(dataset.ratings) else "users, movies and tags"
-        log.info("Loading %s: %s.", dataset.name, what)
+        if len(dataset.ratings):
+            log.info("Loading %s: %s.", dataset.name, count(len(dataset.ratings), "rating"))
         if dataset.scale:
             write_scale(database, dataset.scale)
         users = write_users(database, dataset.users)

@@ -1,11 +1,11 @@
-"""Chooses between Neo4j's offline importer and ordinary writes."""
+"""Loads a data set of ratings, by Neo4j's offline importer or by ordinary writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from graphrec.data.datasets import check_dataset, load_dataset
 from graphrec.job import Job, exclusive
+from graphrec.server.swap import staging_folder
 from graphrec.session import Session
 from graphrec.store.loading.datasets import Counts
 from graphrec_loader.dataset import Dataset
@@ -13,33 +13,29 @@ from graphrec_loader.dataset import Dataset
 
 @contextmanager
 def loaded(
-    session: Session, dataset: Dataset, check: Callable[[Job, Dataset], None] | None
+    session: Session, dataset: Dataset, check: Callable[[Job, Dataset], None] | None, parts: Sequence[str]
 ) -> Iterator[tuple[Job, dict[str, Counts]]]:
-    """Load a data set that passes `check`, and keep the job for what follows."""
+    """Load a data set that passes `check`, and keep the job, which will build these `parts` next.
+
+    A caller that holds no reference to the data set lets its memory be freed before those builds.
+    """
+    from graphrec.data.bulk import BulkLoad, suits_importer
+
     check_dataset(dataset)
     with session.connection.turn():
-        imported = _import_offline(session, dataset)
+        bulk = None
+        if suits_importer(session, dataset):
+            with staging_folder(session.connection.home) as staging:
+                bulk = BulkLoad(staging, dataset, parts)
+                dataset = bulk.rest
+                bulk.run(session)
+            session.forget_state()
         with exclusive(session) as job:
-            if check:
+            if check and not bulk:
                 check(job, dataset)
-            counts = load_dataset(job, replace(dataset, ratings=dataset.ratings[:0]) if imported else dataset)
-            if imported:
-                counts |= {
-                    name: Counts(len(getattr(dataset, name))) for name in ("users", "movies", "ratings")
-                }
-            del dataset
+            counts = load_dataset(job, dataset)
+            if bulk:
+                counts |= bulk.counts
+                bulk.hand_to(job)
+            del dataset, bulk
             yield job, counts
-
-
-def _import_offline(session: Session, dataset: Dataset) -> bool:
-    from graphrec.data.bulk import stage_ratings, suits_importer
-    from graphrec.server.swap import swap_in
-
-    if session.connection.remote or not suits_importer(dataset):
-        return False
-    with exclusive(session) as job:
-        staging = stage_ratings(job, session.connection.home, dataset)
-    if staging:
-        session.close()
-        swap_in(session.connection.home, staging)
-    return staging is not None

@@ -33,8 +33,10 @@ def load_movielens(
     require_own_graph(session)
     # Browser cannot build what it lacks, so its guide's content slides are provided for where that is quick.
     more_parts = ["content"] if len(dataset.movies) <= MOST_MOVIES_FOR_UNASKED_CONTENT else []
-    with loaded(session, dataset, refuse_other_sources) as (job, counts):
-        del dataset
+    parts = [*DEFAULT_METHOD_PARTS, *more_parts] if build else []
+    loading = loaded(session, dataset, refuse_other_sources, parts)
+    del dataset
+    with loading as (job, counts):
         return finish_loading(job, counts, build, *more_parts)
 
 
@@ -53,8 +55,9 @@ def load_ratings(
     from graphrec_loader.formats.ratings import read_ratings
 
     require_own_graph(session)
-    earlier = read_scale(session.database)
-    titled = session.movies()["title"].dropna().index if session.state.sources else ()
+    is_new = session.connection.is_new
+    earlier = None if is_new else read_scale(session.database)
+    titled = () if is_new or not session.state.sources else session.movies()["title"].dropna().index
     dataset = read_ratings(
         ratings,
         movies=movies,
@@ -64,9 +67,14 @@ def load_ratings(
         earlier_scale=earlier,
         known_movies=titled,
     )
-    with loaded(session, dataset, None if merge else refuse_unmerged) as (job, counts):
-        counts["ratings"].skipped += dataset.skipped
-        del dataset, counts["tags"]
+    loading = loaded(
+        session, dataset, None if merge else refuse_unmerged, DEFAULT_METHOD_PARTS if build else ()
+    )
+    skipped = dataset.skipped
+    del dataset
+    with loading as (job, counts):
+        counts["ratings"].skipped += skipped
+        del counts["tags"]
         return finish_loading(job, counts, build)
 
 
@@ -145,6 +153,8 @@ def _load_catalogue(session: Session, catalogue: "Catalogue", add_movies: bool, 
 
 def require_own_graph(session: Session) -> None:
     """Asked first, so that a load with --adopt is refused before it marks the graph as adopted."""
+    if session.connection.is_new:
+        return
     state, database = session.refresh(), session.database
     refuse_adopted(state.adopted or (session.adopt and is_foreign(database)))
     refuse_foreign(database)

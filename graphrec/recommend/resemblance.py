@@ -24,7 +24,8 @@ def is_stored(session: Session, facet: str | None, metric: str | None) -> bool:
 
 
 def resemblances(
-    session: Session,
+    movies: pd.DataFrame,
+    traits: "Traits",
     movie_ids: Sequence[str] | None,
     count: int,
     facet: str | None,
@@ -36,9 +37,8 @@ def resemblances(
     """Rows of source, target (movie ids), score and because for these movies, or for all."""
     from graphrec.algorithms.content.likeness import Likeness, nearest_movies
 
-    likeness, traits = Likeness(facet, metric), stored_traits(session)
-    ids = traits.movie_ids
-    movies = session.movies().reindex(ids)
+    likeness, ids = Likeness(facet, metric), traits.movie_ids
+    movies = movies.reindex(ids)
     pairs = nearest_movies(
         traits,
         count,

@@ -17,7 +17,7 @@ from graphrec.recommend.lists import LIST_COLUMNS
 from graphrec.recommend.method import Method
 from graphrec.recommend.methods.content import Content
 from graphrec.recommend.people import Person, history_of
-from graphrec.recommend.resemblance import NEIGHBOURS, is_stored, resemblances
+from graphrec.recommend.resemblance import NEIGHBOURS, is_stored, resemblances, stored_traits
 from graphrec.session import Session
 from graphrec.store.database import Row
 from graphrec.store.reading.content import evidence_about
@@ -103,7 +103,8 @@ def _by_content(session: Session, content: Content, movie_id: str, n: int, limit
     movies = session.movies()
     # A movie without a prior is hidden, outside its dates, or a second copy.
     without = {*without, *movies.index[movies["popularity"].isna()]}
-    pairs = resemblances(session, [movie_id], n, facet, metric, only=only, without=without)
+    movies, traits = session.movies(), stored_traits(session)
+    pairs = resemblances(movies, traits, [movie_id], n, facet, metric, only=only, without=without)
     return rows_of(titled(session, pairs["target"].tolist()).join(pairs[["score", "because"]]))
 
 

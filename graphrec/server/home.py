@@ -73,6 +73,10 @@ class Home:
         """A home on the same disk, in which a replacement for this one's graph is prepared."""
         return Home(self.neo4j / "staging")
 
+    def is_new(self) -> bool:
+        """Whether no server has ever run here, and no database was put here."""
+        return not any((self.neo4j / name).exists() for name in ("data/databases", "data.new"))
+
     def has_full_disk(self) -> bool:
         return self.neo4j.exists() and shutil.disk_usage(self.neo4j).free < FEWEST_FREE_BYTES
 

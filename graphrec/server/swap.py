@@ -1,6 +1,8 @@
 """Replaces the local server's database with one that was prepared beside it."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,6 +19,15 @@ def staging_home(home: Home) -> Home:
     (staging.neo4j / "conf" / "neo4j.conf").write_text("db.tx_log.preallocate=false\n")
     (staging.neo4j / "data").mkdir()
     return staging
+
+
+@contextmanager
+def staging_folder(home: Home) -> Iterator[Home]:
+    """A staging home that is discarded afterwards, unless it was swapped in."""
+    try:
+        yield staging_home(home)
+    finally:
+        discard_staging(home)
 
 
 def discard_staging(home: Home) -> None:
@@ -42,7 +53,8 @@ def swap_in(home: Home, staging: Home, *, keep_accounts: bool = True) -> None:
         stop(home, at_once=True)
         if keep_accounts:
             drop_accounts(staging)
-            shutil.copytree(old, new, ignore=the_graph, dirs_exist_ok=True)
+            if old.exists():
+                shutil.copytree(old, new, ignore=the_graph, dirs_exist_ok=True)
         else:
             home.password_file.unlink(missing_ok=True)
         # From this rename on, the swap is decided: a start that finds it unfinished finishes it.

@@ -9,6 +9,7 @@ import io
 import json
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ from graphrec.store.lock import wait_for_readers
 from graphrec.store.state import Part
 
 if TYPE_CHECKING:
+    import pandas as pd
     from scipy.sparse import csr_array
 
 DERIVED_EDGES = (
@@ -44,10 +46,32 @@ RETIRE = "MATCH (part:GraphrecPart {name: $name}) DELETE part"
 _ARRAY_CHUNK_BYTES = 4 << 20
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A part that consists of edges between movies, computed and not yet in service.
+
+    `value` and `more` are as in `Build.edges`. If the offline importer has written the edges already,
+    `imported_as` is the number of their build.
+    """
+
+    kind: str
+    movie_ids: "pd.Index"
+    edges: "csr_array"
+    value: str
+    more: dict[str, NDArray]
+    parameters: dict[str, Any]
+    inputs: tuple[str, ...]
+    summary: dict[str, Any] = field(default_factory=dict)
+    for_queries: dict[str, Any] = field(default_factory=dict)
+    imported_as: int | None = None
+
+
 class Build:
     """Collects one build of a part. Only the holder of the job lock may make one."""
 
-    def __init__(self, database: Database, foreign_properties: Sequence[str]) -> None:
+    def __init__(
+        self, database: Database, foreign_properties: Sequence[str], number: int | None = None
+    ) -> None:
         self._database = database
         self._foreign_properties = foreign_properties
         self._at_switch: list[tuple[str, dict[str, Any]]] = []
@@ -55,10 +79,13 @@ class Build:
         """Facts about the result, kept for `status` and for later jobs."""
         self.for_queries: dict[str, Any] = {}
         """Values that the Cypher files read from the part's node."""
-        self.number: int = database.write(
-            """MATCH (graph:Graphrec) SET graph.lastBuild = graph.lastBuild + 1
+        self.number: int = (
+            number
+            or database.write(
+                """MATCH (graph:Graphrec) SET graph.lastBuild = graph.lastBuild + 1
             CREATE (:GraphrecBuild {number: graph.lastBuild, holds: []}) RETURN graph.lastBuild AS number"""
-        )[0]["number"]
+            )[0]["number"]
+        )
 
     def nodes(self, label: str, rows: Sequence[Mapping[str, Any]]) -> Nodes:
         self._announce(label, DERIVED_NODES)

@@ -58,7 +58,7 @@ def claim(database: Database, *, adopt: bool = False) -> State:
         identity=str(uuid.uuid4()),
         format=FORMAT_VERSION,
         adopted=adopting,
-        foreign=_plain_properties_in_use(database) if adopting else [],
+        foreign=_plain_properties_in_use(database) if adopting else None,
     )
     return read_state(database)
 

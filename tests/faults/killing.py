@@ -18,7 +18,7 @@ import httpx
 import psutil
 from fastapi import FastAPI
 
-from graphrec import Graph
+from graphrec import Graph, connection
 from graphrec.cli import main
 from graphrec.data import bulk
 from graphrec.errors import GraphrecError, RefusedError
@@ -46,7 +46,7 @@ from tests.faults.steps import (
 COMMAND, SERVER, CTRL_C = "command", "server", "ctrl-c"
 LONGEST_COMMAND_SECONDS = 300
 _IMPORTER_CALLS = [
-    *((bulk, name) for name in ("write_import_files", "run_admin_tool")),
+    *((bulk, name) for name in ("GraphImport", "run_importer")),
     *((shutil, name) for name in ("copytree", "rmtree")),
     (swap, "stop"),
     (launch, "_wait_until_ready"),
@@ -97,7 +97,7 @@ def _run(home, lines, log, calls, acknowledged, importer):
     for owner, name in _IMPORTER_CALLS if importer else [(Database, "session")]:
         setattr(owner, name, _counted(getattr(owner, name), calls))
     if importer:
-        bulk.FEWEST_RATINGS = 1
+        connection.FEWEST_WORTH_A_RESTART = 1
     builds.GRACE_SECONDS = 0.01
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.stdout = sys.stderr = log.open("w", buffering=1)

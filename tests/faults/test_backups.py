@@ -77,7 +77,7 @@ def test_restore_asks_first_and_can_be_rerun_after_an_interruption(saved, scratc
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(restore, "_create_schema", interrupt)
+        patch.setattr(restore, "create_schema", interrupt)
         scratch.command("db restore --yes", path, fails=True)
     assert "db restore` is incomplete" in scratch.command("recommend --user 1", fails=True).stderr
     assert "db restore` is incomplete" in scratch.command("status").stdout

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphrec import Graph
+from graphrec import Graph, connection
 from graphrec.store.backups import restore
 from tests.town import write_village
 
@@ -58,7 +58,9 @@ def test_the_same_id_in_another_data_set_is_another_person(empty, village_files,
     assert users(empty) == ["1", "2"]
 
 
-def test_a_purge_leaves_no_byte_of_a_deleted_user_and_changes_nothing_else(empty, earlier):
+def test_a_purge_leaves_no_byte_of_a_deleted_user_and_changes_nothing_else(empty, earlier, monkeypatch):
+    monkeypatch.setattr(connection, "FEWEST_IMPORTED", 1)
+
     def traces():
         contents = [path.read_bytes() for path in empty.home.rglob("*") if path.is_file()]
         return [text for text in (USER, TAG) if any(text.encode() in content for content in contents)]

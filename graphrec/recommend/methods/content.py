@@ -12,10 +12,15 @@ from graphrec.checks import check_likeness
 from graphrec.job import Job
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
-from graphrec.recommend.resemblance import NEIGHBOURS, is_stored, resemblances, stored_traits
+from graphrec.recommend.resemblance import (
+    NEIGHBOURS,
+    is_stored,
+    resemblances,
+    stored_traits,
+)
 from graphrec.session import Session
+from graphrec.store.builds import Draft
 from graphrec.store.database import Row
-from graphrec.store.edges import Nodes
 from graphrec.store.reading.content import export_resemblances
 
 if TYPE_CHECKING:
@@ -60,9 +65,9 @@ class Content(Method):
             )
         else:
             rated = ids[np.unique(stars.indices)].tolist()
-            scores, shared = _as_matrix(
-                resemblances(session, rated, NEIGHBOURS, self.facet, self.metric), ids
-            )
+            traits = stored_traits(session)
+            pairs = resemblances(session.movies(), traits, rated, NEIGHBOURS, self.facet, self.metric)
+            scores, shared = _as_matrix(pairs, ids)
 
         def facts(ratings: np.ndarray, edges: np.ndarray) -> dict[str, list[Any]]:
             return {
@@ -92,14 +97,26 @@ METHOD = Content
 
 
 def build(job: Job, facet: str | None = None, metric: str | None = None) -> None:
-    """Store each movie's nearest others as RESEMBLES edges."""
     job.ensure("popularity")
+    job.note_revisions()
+    job.store("content", draft(None, job.session.movies(), stored_traits(job.session), facet, metric))
+
+
+def draft(
+    ratings: "Ratings | None",
+    movies: pd.DataFrame,
+    traits: "Traits",
+    facet: str | None = None,
+    metric: str | None = None,
+) -> Draft:
+    """Each movie's nearest others, as RESEMBLES edges. The ratings play no part."""
     log.info("Building content: finding which movies resemble each other.")
-    with job.build("content", {"facet": facet, "metric": metric}, inputs=("catalogue",)) as new:
-        ids = stored_traits(job.session).movie_ids
-        scores, shared = _as_matrix(resemblances(job.session, None, NEIGHBOURS, facet, metric), ids)
-        new.edges("RESEMBLES", Nodes.movies(ids), Nodes.movies(ids), scores, "score", because=shared)
-        new.summary["edges"] = scores.nnz
+    pairs = resemblances(movies, traits, None, NEIGHBOURS, facet, metric)
+    scores, shared = _as_matrix(pairs, traits.movie_ids)
+    parameters = {"facet": facet, "metric": metric}
+    return Draft(
+        "RESEMBLES", traits.movie_ids, scores, "score", {"because": shared}, parameters, ("catalogue",)
+    )
 
 
 def _hops(stars: "csr_array", scores: "csr_array") -> "Hops":

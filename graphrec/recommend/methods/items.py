@@ -12,6 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from graphrec.errors import InputError
 from graphrec.job import Job
@@ -21,6 +22,7 @@ from graphrec.recommend.people import People, Person
 from graphrec.recommend.resemblance import stored_traits
 from graphrec.recommend.trends import Moment, Trends, as_they_were, seconds_of, trained_trends, trends_of
 from graphrec.session import Session
+from graphrec.store.builds import Draft
 from graphrec.store.database import Row
 from graphrec.store.reading.export import export_edges_with
 
@@ -131,6 +133,18 @@ METHOD = Items
 
 
 def build(job: Job, settings: Mapping[str, float] | None = None, as_of: int | None = None) -> None:
+    job.ensure("popularity")
+    job.store("items", draft(job.ratings, job.session.movies(), stored_traits(job.session), settings, as_of))
+    job.run("trending", as_of=as_of)
+
+
+def draft(
+    ratings: "Ratings",
+    movies: pd.DataFrame,
+    traits: "Traits",
+    settings: Mapping[str, float] | None = None,
+    as_of: int | None = None,
+) -> Draft:
     """Learn the SUGGESTS edges and, from a live audience's recent past, how to blend them with the trend."""
     from graphrec.algorithms.items.blend_learning import learn_blend
     from graphrec.algorithms.items.fitting import fit_items
@@ -138,25 +152,26 @@ def build(job: Job, settings: Mapping[str, float] | None = None, as_of: int | No
     from graphrec.algorithms.items.trends import Likes, is_live
     from graphrec.algorithms.vectors import with_data
 
-    config = ItemsConfig.from_settings(settings or {})
-    job.ensure("popularity")
-    ratings, now = job.ratings, as_of or int(time.time())
+    config, now = ItemsConfig.from_settings(settings or {}), as_of or int(time.time())
     # Unlike the share of likes, the stored prior also knows the public's votes.
-    prior = job.session.movies()["popularity"].reindex(ratings.movies.index).fillna(0).to_numpy()
+    prior = movies["popularity"].reindex(ratings.movies.index).fillna(0).to_numpy()
     log.info("Building items: learning which movies each movie suggests.")
-    fit = partial(fit_items, config=config, traits=stored_traits(job.session))
+    fit = partial(fit_items, config=config, traits=traits)
     model, audience = fit(ratings, prior=prior), without_visitors(ratings)
     learned = learn_blend(audience, now, fit) if is_live(Likes.of(audience, now)) else None
-    parameters = {"settings": config.changes(), "as_of": as_of}
-    with job.build("items", parameters, inputs=("ratings", "catalogue")) as new:
-        # Most edges are not by content, and a property that is left out need not be written.
-        by_content = np.where(model.by_content, np.array(True, object), np.array(None))
-        movies = job.movies
-        weights = with_data(model.weights, _rounded(model.weights.data))
-        new.edges("SUGGESTS", movies, movies, weights, "weight", people=model.people, byContent=by_content)
-        new.for_queries["mix"] = model.mix
-        new.summary |= {"edges": model.weights.nnz} | (asdict(learned) if learned else {})
-    job.run("trending", as_of=as_of)
+    # Most edges are not by content, and a property that is left out need not be written.
+    by_content = np.where(model.by_content, np.array(True, object), np.array(None))
+    return Draft(
+        "SUGGESTS",
+        ratings.movies.index,
+        with_data(model.weights, _rounded(model.weights.data)),
+        "weight",
+        {"people": model.people, "byContent": by_content},
+        parameters={"settings": config.changes(), "as_of": as_of},
+        inputs=("ratings", "catalogue"),
+        summary=asdict(learned) if learned else {},
+        for_queries={"mix": model.mix},
+    )
 
 
 def _rounded(weights: np.ndarray) -> np.ndarray:

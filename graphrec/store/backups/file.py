@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,8 +72,11 @@ class Backup:
     labels: set[str] = field(default_factory=set)
     node_ids: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
 
-    def tables(self) -> Iterator[Table]:
-        return (_table(line) for line in _lines(self.file) if "ids" in line)
+    def tables(self, only: Container[int] | None = None) -> Iterator[Table]:
+        """All the tables, or those at some places. The others are not even parsed."""
+        lines = enumerate(_lines(self.file), start=-1)
+        parsed = (json.loads(line) for place, line in lines if only is None or place in only)
+        return (_table(line) for line in parsed if "ids" in line)
 
 
 def write_backup(path: Path, header: Header, tables: Iterable[Table]) -> dict[str, int]:
@@ -118,7 +121,7 @@ def _begins_as_backup(file: IO[bytes]) -> bool:
 
 
 def _checked(file: IO[bytes], path: Path) -> Backup:
-    lines = _lines(file)
+    lines = map(json.loads, _lines(file))
     first = next(lines)
     require_known_format(first["graphrecBackup"], str(path))
     metadata = first["metadata"] and {name: decode(value) for name, value in first["metadata"].items()}
@@ -152,12 +155,12 @@ def _require(holds: bool, otherwise: str) -> None:
         raise ValueError(otherwise)
 
 
-def _lines(file: IO[bytes]) -> Iterator[dict[str, Any]]:
+def _lines(file: IO[bytes]) -> Iterator[bytes]:
     file.seek(0)
     with gzip.GzipFile(fileobj=file) as packed:
         while line := packed.readline(MAX_LINE_BYTES + 1):
             _require(len(line) <= MAX_LINE_BYTES, f"a line is over the limit of {MAX_LINE_BYTES:,} bytes")
-            yield json.loads(line)
+            yield line
 
 
 def _table(line: dict[str, Any]) -> Table:

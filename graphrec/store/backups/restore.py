@@ -68,17 +68,22 @@ def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None
         carried += erasures_for(database, backup)
         _clear(database)
         put_in_service(database)
-        _create_schema(database, backup.header.schema)
-    if not backup.header.metadata:
+        create_schema(database, backup.header.schema)
+    if backup.header.metadata:
+        take_metadata(database, backup.header.metadata, carried)
+    else:
         remove_metadata(database)
-        return
+
+
+def take_metadata(database: Database, metadata: Mapping[str, Any], carried: Sequence[Erasure]) -> None:
+    """The last step of a restore, after which the graph is complete."""
     # A new identity tells running programs to drop what they have cached of this graph.
     database.write(
         """MATCH (graph:Graphrec) SET graph = $metadata
         SET graph += {identity: randomUUID(), origin: $origin}
         SET graph += {loading: $restoring, carriedErasures: $carried}""",
-        metadata=backup.header.metadata,
-        origin=origin_of(backup.header.metadata),
+        metadata=metadata,
+        origin=origin_of(metadata),
         restoring=RESTORING,
         carried=json.dumps(carried),
     )
@@ -88,7 +93,7 @@ def _switch(database: Database, backup: Backup, kept: Sequence[Erasure]) -> None
     apply_erasures(database, carried)
     database.write(
         "MATCH (graph:Graphrec) SET graph.loading = $loading REMOVE graph.carriedErasures",
-        loading=backup.header.metadata.get("loading"),
+        loading=metadata.get("loading"),
     )
 
 
@@ -125,7 +130,7 @@ def _clear(database: Database) -> None:
             database.write(f"DROP {kind} $name IF EXISTS", name=name)
 
 
-def _create_schema(database: Database, schema: dict[str, str]) -> None:
+def create_schema(database: Database, schema: dict[str, str]) -> None:
     for name in sorted(schema.keys() - read_schema(database).keys()):
         try:
             database.write(schema[name])

@@ -6,7 +6,7 @@ A staged node has one label that no query asks for, and keeps its real labels in
 import numpy as np
 from tqdm import tqdm
 
-from graphrec.store.backups.file import Backup
+from graphrec.store.backups.file import Backup, Table
 from graphrec.store.database import BATCH_SIZE, Database, delete_matching
 
 STAGED = "GraphrecStaged"
@@ -28,18 +28,21 @@ def stage(database: Database, backup: Backup) -> None:
                 )
                 new_ids[places[0]] = [node_id for _, node_id in sorted(created["pairs"])]
             else:
-                sources, targets = new_ids[places].tolist()
-                database.write(
-                    """UNWIND range(0, size($rows) - 1) AS i
-                    MATCH (source) WHERE id(source) = $sources[i]
-                    MATCH (target) WHERE id(target) = $targets[i]
-                    CREATE (source)-[edge:$($type)]->(target) SET edge = $rows[i]""",
-                    rows=table.rows(),
-                    sources=sources,
-                    targets=targets,
-                    type=table.names[0],
-                )
+                create_edges_by_id(database, table, *new_ids[places].tolist())
             bar.update(len(table))
+
+
+def create_edges_by_id(database: Database, table: Table, sources: list[int], targets: list[int]) -> None:
+    database.write(
+        """UNWIND range(0, size($rows) - 1) AS i
+        MATCH (source) WHERE id(source) = $sources[i]
+        MATCH (target) WHERE id(target) = $targets[i]
+        CREATE (source)-[edge:$($type)]->(target) SET edge = $rows[i]""",
+        rows=table.rows(),
+        sources=sources,
+        targets=targets,
+        type=table.names[0],
+    )
 
 
 def put_in_service(database: Database) -> None:

@@ -54,7 +54,8 @@ def write_genres(database: Database, movies: pd.DataFrame) -> set[str]:
         RETURN collect(movie.movieId) AS ids""",
         [row for row in property_rows(movies[["movieId", "genres"]]) if "genres" in row],
     )
-    database.write("MATCH (genre:Genre) WHERE NOT EXISTS { (genre)--() } DELETE genre")
+    if results:
+        database.write("MATCH (genre:Genre) WHERE NOT EXISTS { (genre)--() } DELETE genre")
     return {movie_id for result in results for movie_id in result["ids"]}
 
 

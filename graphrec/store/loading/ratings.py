@@ -13,7 +13,7 @@ from graphrec.store.loading.datasets import Counts
 from graphrec.store.loading.strength import Rated, strength
 from graphrec.store.people.entries import LOCK_USER
 
-_PROPERTIES = ("rating", "timestamp", "originalRating", "implicit", "inferred")
+RATING_PROPERTIES = ("rating", "timestamp", "originalRating", "implicit", "inferred")
 _COMPARED = ("rating", "timestamp", "implicit", "inferred", "graphrecEntered")
 
 
@@ -36,7 +36,9 @@ def _write_batch(transaction: Transaction, batch: pd.DataFrame) -> tuple[int, in
     users = Nodes.users(batch["userId"].cat.categories)
     movies = Nodes.movies(batch["movieId"].cat.categories)
     rows, columns = batch["userId"].cat.codes.to_numpy(), batch["movieId"].cat.codes.to_numpy()
-    values = {name: batch[name].to_numpy(object, na_value=None) for name in _PROPERTIES if name in batch}
+    values = {
+        name: batch[name].to_numpy(object, na_value=None) for name in RATING_PROPERTIES if name in batch
+    }
     stored = _lock_and_read(transaction, users.ids[np.unique(rows)].tolist())
     is_new = np.ones(len(batch), dtype=bool)
     changes = []
