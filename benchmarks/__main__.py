@@ -28,7 +28,7 @@ def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
 
 def main(large: bool) -> None:
     for name in (
-        "demo",
+        "new_home",
         "percolation",
         "edges",
         "accuracy",
@@ -58,6 +58,7 @@ def main(large: bool) -> None:
             on_a_graph(Path(scratch, f"{size}-home"), Path(scratch, size), large=True)
         if large:
             run("loading", Path(scratch, "10m"))
+            run("new_home", Path(scratch, "32m"))
             with Graph(Path(scratch, "served")) as graph:
                 try:
                     graph.load_movielens(Path(scratch, "32m"))

@@ -13,6 +13,7 @@ import time
 import psutil
 
 from benchmarks.common import print_table
+from benchmarks.released import Version, this_version
 
 CORE = (
     "db start",
@@ -37,23 +38,23 @@ OTHERS = (
     "sna",
     "clusters --method all",
     "rules",
-    "report",
+    "report {scratch}/report.html",
     "evaluate --method items,popular",
-    "export ratings ratings.parquet",
+    "export ratings {scratch}/ratings.parquet",
     "rate --user 2 id:1 5",
-    "db backup graph.backup",
-    "db restore graph.backup --yes",
+    "db backup {scratch}/graph.backup",
+    "db restore {scratch}/graph.backup --yes",
 )
 
 
-def measure(home: str, line: str, scratch: str) -> dict[str, object]:
+def measure(version: Version, line: str) -> dict[str, float]:
     """Memory is sampled: the command's own, and its sum with the server's and the importer's."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "graphrec", "--home", home, *shlex.split(line)]
-    process = psutil.Popen(command, cwd=scratch, stdout=subprocess.DEVNULL)
+    start, home = time.perf_counter(), version.home
+    child = version.start(*shlex.split(line), stdout=subprocess.DEVNULL)
+    process = psutil.Process(child.pid)
     own = total = 0
     looked_at, java = 0.0, []
-    while process.poll() is None:
+    while child.poll() is None:
         if time.perf_counter() - looked_at > 1:
             looked_at = time.perf_counter()
             processes = psutil.process_iter(["name", "cwd"])
@@ -64,11 +65,11 @@ def measure(home: str, line: str, scratch: str) -> dict[str, object]:
             ]
         now = _resident(process)
         own, total = max(own, now), max(total, now + sum(map(_resident, java)))
-        time.sleep(0.01)
+        time.sleep(0.02)
     seconds = time.perf_counter() - start
     row = {"seconds": round(seconds, 2), "MB": own >> 20, "MB with Neo4j": total >> 20}
     print(line, row, file=sys.stderr, flush=True)
-    return row | ({"seconds": "failed"} if process.returncode else {})
+    return row | ({"seconds": float("nan")} if child.returncode else {})
 
 
 def _resident(process: psutil.Process) -> int:
@@ -81,8 +82,8 @@ def _resident(process: psutil.Process) -> int:
 def main(home: str, folder: str, core: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         rows = [
-            {"command": line.format(folder="…")}
-            | measure(home, line.format(folder=shlex.quote(folder)), scratch)
+            {"command": line.format(folder="…", scratch="…")}
+            | measure(this_version(home), line.format(folder=shlex.quote(folder), scratch=scratch))
             for line in (CORE if core else CORE + OTHERS)
         ]
     print_table(rows)
