@@ -20,6 +20,9 @@ def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
         run("commands", home, folder)
         run("queries", home, *["--alone"] * large)
         run("calls", home)
+        if large:
+            run("neighbours", folder)
+            run("workers", home)
         if folder.name == "ml-1m":
             run("serving", "--home", home)
     finally:

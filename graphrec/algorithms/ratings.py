@@ -1,6 +1,6 @@
 """Ratings in memory: the input of every algorithm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from graphrec.algorithms.blocks import ranges
 from graphrec.algorithms.shares import Shares
 from graphrec.algorithms.vectors import row_of_entry
 
@@ -18,6 +19,7 @@ LIKED = 4.0
 FEWEST_VARYING_STARS = 100
 GIVEN, IMPLICIT, INFERRED = range(3)
 """The kinds of rating: stars that someone gave, a bare like or dislike, and what their viewing suggests."""
+_USERS_SORTED_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,17 @@ class Ratings:
         stars = _matrix(self.stars.data[keep], self.rows[keep], self.stars.indices[keep], self.stars.shape)
         kinds = None if self.kinds is None else self.kinds[keep]
         return replace(self, stars=stars, times=self.times[keep], kinds=kinds)
+
+    def time_keys(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        """Runs of whole histories, each with keys that sort its ratings by user and then by time.
+
+        Sorting all ratings at once would take several times their memory.
+        """
+        starts = self.stars.indptr
+        for users in ranges(len(starts) - 1, _USERS_SORTED_AT_ONCE):
+            own = slice(starts[users.start], starts[users.stop])
+            seconds = self.times[own] - self.times[own].min(initial=0)
+            yield own, (self.rows[own] - users.start) * (seconds.max(initial=0) + 1) + seconds
 
     @property
     def shares(self) -> Shares["Ratings"]:

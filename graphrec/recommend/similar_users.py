@@ -53,9 +53,9 @@ def similar_users(
     if within or measure != "cosine":
         return SimilarUsers.among(_nearest_members(session, people, within, measure), tastes.user_ids)
     part, users = session.state.parts["similarity"], ("User", tastes.user_ids)
-    if people.person and not session.service:
-        # Outside a server, the Cypher file follows one person's stored edges, so they have none.
-        stored = csr_array((1, len(tastes.user_ids)))
+    if "storedNeighbours" in part.summary or (people.person and not session.service):
+        # Either too few edges are stored to score by, or the Cypher file follows those that there are.
+        stored = csr_array((len(people.user_ids), len(tastes.user_ids)))
     else:
         edges = session.keep_from(
             part, "edges", lambda: export_edges(session.database, "SIMILAR_TO", part, users, users, "score")

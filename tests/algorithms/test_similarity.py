@@ -43,6 +43,20 @@ def test_nearest_equals_sorting_all_cosines(seed, count, threshold, form, tile, 
     assert found.nnz == np.count_nonzero(expected)
 
 
+def test_many_users_are_searched_approximately_and_always_alike(monkeypatch):
+    vectors = np.random.default_rng(0).normal(size=(3000, 16))
+    vectors[::7], vectors[1:100:7] = 0, 1
+    exact = nearest(vectors, count=10)
+    monkeypatch.setattr(similarity, "MOST_EXACT", 2000)
+    found = nearest(vectors, count=10)
+    assert 0.95 < (found.sign() * exact.sign()).sum() / exact.nnz < 1
+    np.testing.assert_array_equal(np.diff(found.indptr), np.diff(exact.indptr))
+    np.testing.assert_allclose(found.data, cosine_similarity(vectors)[found.nonzero()], atol=2e-6)
+    assert not found.diagonal().any()
+    monkeypatch.setenv("GRAPHREC_LIMITS", "cores=1")
+    assert (nearest(vectors, count=10) != found).nnz == 0
+
+
 def test_raw_space_is_the_cosine_of_the_stars():
     ratings = ratings_from(random_stars(30, 20))
     vectors = fit_space(ratings, "raw").embed(ratings.stars)

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
-from graphrec import k_clique_communities
+from graphrec import Graph, k_clique_communities
+from graphrec.algorithms.network import similarity
 from graphrec.errors import InputError
 from graphrec.store.queries import shipped
 from tests.servers import run
@@ -100,6 +101,24 @@ def test_stored_communities_equal_networkx(town, engine):
     assert [row["size"] for row in rows] == sorted((len(row["members"]) for row in rows), reverse=True)
     cliques = town.rows(f"communities --k 5 --method cliques --engine {engine}")
     assert member_sets(cliques) == sorted(sorted(c) for c in nx.find_cliques(graph) if len(c) >= 5)
+
+
+def test_many_users_get_fewer_stored_edges_and_the_same_results(town, monkeypatch, no_grace):
+    def results():
+        town.build_similarity()
+        # A new session has to find the graph again, since it has not kept the one that was built.
+        with Graph(town.home) as other:
+            members = sorted(map(sorted, other.communities(7)["members"]))
+        lists = [town.recommend(1, method="neighbours"), town.recommend_all(method="neighbours")]
+        return members, [own["movieId"].tolist() for own in lists]
+
+    expected = results()
+    monkeypatch.setattr(similarity, "MOST_EXACT", USERS - 1)
+    assert results() == expected
+    edges = "MATCH (:User)-[s:SIMILAR_TO]->() RETURN [max(s.rank), count(*)]"
+    assert town.value(edges) == [10, 10 * USERS]
+    town.build_similarity(neighbours=20)
+    assert town.value(edges) == [20, 20 * USERS]
 
 
 def test_every_user_is_a_member_or_closest_and_knows_their_labels(town):

@@ -10,7 +10,7 @@ from graphrec.algorithms.vectors import Vectors, dense, divide_rows, squared_len
 from graphrec.errors import InputError, LimitError
 
 MAX_COMMUNITIES = 250_000
-_BLOCK_CELLS = 8_000_000
+_BLOCK_CELLS = 1_000_000
 
 
 def by_community(grouping: Grouping) -> csr_array:
@@ -44,7 +44,7 @@ def closest(centroids: Vectors, vectors: Vectors) -> NDArray[np.int32]:
     offsets = squared_lengths(centroids) / 2
     for block in ranges(len(found), max(1, _BLOCK_CELLS // max(centroids.shape))):
         rows = slice(block.start, block.stop)
-        found[rows] = np.argmax((centroids @ dense(vectors[rows]).T).T - offsets, axis=1)
+        found[rows] = np.argmax(dense(vectors[rows]) @ centroids.T - offsets, axis=1)
     return np.where(squared_lengths(vectors) > 0, found, np.int32(-1))
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
-from graphrec.algorithms.blocks import ranges
+from graphrec.algorithms.blocks import map_blocks, ranges
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.content.genres import genre_matrix
 from graphrec.algorithms.groups.community import favourites, shared_votes
@@ -31,7 +32,7 @@ GENRE_WEIGHT = 0.3
 MOST_CANDIDATES = 2000
 """Users lean only to this many of the largest communities, since every pair of them is compared."""
 
-_BLOCK = 2048
+_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,24 @@ class Leanings:
     def of(self, stars: csr_array) -> csr_array:
         """Histories x communities. A row is empty if it has nothing in common with any community."""
         count = stars.shape[0]
-        chosen = np.full((count, MOST_LEANINGS), self.communities, np.int32)
-        weights = np.zeros(chosen.shape, np.float32)
-        for block in ranges(count, _BLOCK):
-            rows = slice(block.start, block.stop)
-            matches = self._matches(stars[rows] if count > _BLOCK else stars)
-            _select(matches, self.products, chosen[rows], weights[rows])
+        if count <= _BLOCK:
+            chosen, weights = self._choose(stars)
+        else:
+            with threadpool_limits(1, "blas"):  # The work is already split over one thread for each core.
+                parts = map_blocks(lambda block: self._choose(stars[block]), ranges(count, _BLOCK))
+                chosen, weights = map(np.concatenate, zip(*parts, strict=True))
         by_number = np.arange(count)[:, None], np.argsort(chosen, axis=1)
         chosen, weights = chosen[by_number], weights[by_number]
         used = chosen < self.communities
         starts = np.append(0, np.cumsum(used.sum(axis=1))).astype(np.int32)
         return csr_array((weights[used], chosen[used], starts), shape=(count, self.communities))
+
+    def _choose(self, stars: csr_array) -> tuple[NDArray, NDArray]:
+        """Each history's communities and weights. A spare place holds the number of communities."""
+        chosen = np.full((stars.shape[0], MOST_LEANINGS), self.communities, np.int32)
+        weights = np.zeros(chosen.shape, np.float32)
+        _select(self._matches(stars), self.products, chosen, weights)
+        return chosen, weights
 
     def _matches(self, stars: csr_array) -> NDArray[np.float64]:
         """The product of each history with each candidate's favourites."""
@@ -112,9 +120,9 @@ def _select(matches: NDArray, products: NDArray, chosen: NDArray, weights: NDArr
     # Forward selection by a pivoted Cholesky factorisation. After each step, `match` and `length` hold each
     # community's product with the history and with itself, less what the chosen communities account for.
     count, most = len(products), chosen.shape[1]
-    factor, solved = np.zeros((most, count)), np.zeros(most)
+    factor, solved, lengths = np.zeros((most, count)), np.zeros(most), np.diag(products).copy()
     for user in range(len(chosen)):
-        match, length = matches[user], np.diag(products).copy()
+        match, length = matches[user], lengths.copy()
         steps = 0
         while steps < most:
             best, best_gain = -1, 1e-9
@@ -125,13 +133,19 @@ def _select(matches: NDArray, products: NDArray, chosen: NDArray, weights: NDArr
                 break
             pivot = np.sqrt(length[best])
             chosen[user, steps], solved[steps] = best, match[best] / pivot
+            # The communities are the inner loop throughout, so that the processor does several at once.
+            rest, whole, own_solved = factor[steps], products[best], solved[steps]
             for community in range(count):
-                rest = products[best, community]
-                for earlier in range(steps):
-                    rest -= factor[earlier, best] * factor[earlier, community]
-                factor[steps, community] = rest / pivot
-                match[community] -= rest / pivot * solved[steps]
-                length[community] -= (rest / pivot) ** 2
+                rest[community] = whole[community]
+            for earlier in range(steps):
+                row, overlap = factor[earlier], factor[earlier, best]
+                for community in range(count):
+                    rest[community] -= overlap * row[community]
+            scale = 1 / pivot
+            for community in range(count):
+                rest[community] *= scale
+                match[community] -= rest[community] * own_solved
+                length[community] -= rest[community] ** 2
             length[best] = np.inf
             steps += 1
         for step in range(steps - 1, -1, -1):

@@ -10,14 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphrec.algorithms.blocks import ranges
 from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.content.genres import genre_matrix
 from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.algorithms.ratings import LIKED, AnyRatings, Ratings
 from graphrec.algorithms.shares import Result, Shares
-
-USERS_SORTED_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -115,12 +112,8 @@ class _Share:
 
 def _moments(ratings: Ratings) -> NDArray[np.int32]:
     """Each rating's place in its user's time order. Equal or unknown times share their middle place."""
-    moments, starts = np.empty(len(ratings.times), np.int32), ratings.stars.indptr
-    # Sorting all ratings at once would take several times their memory.
-    for users in ranges(len(starts) - 1, USERS_SORTED_AT_ONCE):
-        own = slice(starts[users.start], starts[users.stop])
-        seconds = ratings.times[own] - ratings.times[own].min(initial=0)
-        keys = (ratings.rows[own] - users.start) * (seconds.max(initial=0) + 1) + seconds
+    moments = np.empty(len(ratings.times), np.int32)
+    for own, keys in ratings.time_keys():
         _, tie, sizes = np.unique(keys, return_inverse=True, return_counts=True)
         moments[own] = (np.cumsum(sizes) - (sizes + 1) // 2)[tie]
     return moments

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.vectors import sets_from_labels, unit_rows
+from graphrec.algorithms.vectors import sets_from_labels, unit_rows, with_data
 
 TASTES = 16
 """The directions that are kept. On validation splits, more of them let the date back in."""
@@ -55,12 +55,13 @@ def _without(vectors: NDArray, directions: NDArray) -> NDArray:
 
 def median_dates(ratings: Ratings) -> NDArray[np.int64]:
     """When each user was active: the median time of their dated ratings, or 0 if they have none."""
-    dated = ratings.times > 0
-    rows, times = ratings.rows[dated].astype(np.int64), ratings.times[dated]
-    counts = np.bincount(rows, minlength=ratings.stars.shape[0])
-    span = times.max(initial=0) + 1
-    in_order = np.append(np.sort(rows * span + times) % span, 0)
-    return in_order[np.where(counts > 0, np.cumsum(counts) - counts + counts // 2, -1)]
+    dates = np.zeros(ratings.stars.shape[0], np.int64)
+    for own, keys in ratings.time_keys():
+        dated = np.flatnonzero(ratings.times[own] > 0)
+        in_order = own.start + dated[np.argsort(keys[dated])]
+        users, firsts, counts = np.unique(ratings.rows[in_order], return_index=True, return_counts=True)
+        dates[users] = ratings.times[in_order[firsts + counts // 2]]
+    return dates
 
 
 def timelessness(ratings: Ratings, dates: NDArray) -> NDArray[np.float32]:
@@ -69,9 +70,8 @@ def timelessness(ratings: Ratings, dates: NDArray) -> NDArray[np.float32]:
     usual, movies = places.var(), len(ratings.movies)
     if not usual:
         return np.ones(movies, np.float32)
-    count, total, squares = (
-        np.bincount(ratings.stars.indices, (places**power)[ratings.rows], movies) for power in range(3)
-    )
+    raters = with_data(ratings.stars, np.ones(ratings.stars.nnz)).T
+    count, total, squares = (raters @ places**power for power in range(3))
     count = np.maximum(count, 1)
     # Adding the usual variance once corrects the bias of a small sample, and gives a lone rater 1.
     variance = (squares - total**2 / count + usual) / count

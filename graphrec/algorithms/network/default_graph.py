@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.cliques import clique_members
@@ -17,7 +18,7 @@ LARGEST_SHARE = 0.25
 MOST_COVERED, BROAD_SHARE = 0.9, 1 / 3
 FEW_COVERED, GIANT_SHARE = 1 / 3, 0.5
 EDGE_BUDGET = 8_000_000
-"""The count is not raised past this many edges, since every one is stored: 40 each for 200,000 users."""
+"""The count is not raised past this many edges, whose cliques must be listed: 40 each for 200,000 users."""
 
 ON_DEMAND_NEIGHBOURS = 30
 FEWEST_RATINGS = 5
@@ -51,7 +52,8 @@ def user_graph(
     else:
         # Where nearly everyone rated little, the busiest quarter still gets in.
         fewest = min(FEWEST_RATINGS, np.quantile(counts[counts > 0], 0.75, method="lower"))
-        ratings = ratings.only((counts >= fewest)[ratings.rows])
+        if (counts < fewest).any():
+            ratings = ratings.only((counts >= fewest)[ratings.rows])
         space, covered = fit_timeless_space(ratings), MOST_COVERED
     vectors = space.place(ratings)
     if neighbours is None and threshold is None:
@@ -68,9 +70,7 @@ def default_graph(vectors: Vectors, k: int = USUAL_K, covered: float = 0.0) -> t
     `covered` are. If even 20 gives too many cliques, it falls instead.
     """
     users = int(np.count_nonzero(squared_lengths(vectors)))
-    last = max(FIRST_COUNT, min(LAST_COUNT, EDGE_BUDGET // max(users, 1)))
-    widest = nearest(vectors, count=last)
-    ranks = ranks_in_row(widest)
+    widest, ranks, last = _widest_graph(vectors)
 
     def communities(count: int) -> csr_array | None:
         try:
@@ -91,3 +91,17 @@ def default_graph(vectors: Vectors, k: int = USUAL_K, covered: float = 0.0) -> t
             break
         count += STEP
     return keep_entries(widest, ranks < count), count
+
+
+def default_graph_again(vectors: Vectors, count: int) -> csr_array:
+    """The graph for which `default_graph` chose this count."""
+    widest, ranks, _ = _widest_graph(vectors)
+    return keep_entries(widest, ranks < count)
+
+
+def _widest_graph(vectors: Vectors) -> tuple[csr_array, NDArray, int]:
+    """The graph at the highest count that may be chosen, each edge's rank, and that count."""
+    users = int(np.count_nonzero(squared_lengths(vectors)))
+    count = max(FIRST_COUNT, min(LAST_COUNT, EDGE_BUDGET // max(users, 1)))
+    widest = nearest(vectors, count=count)
+    return widest, ranks_in_row(widest), count

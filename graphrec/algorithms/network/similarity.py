@@ -11,13 +11,16 @@ from tqdm import tqdm
 from graphrec.algorithms.blocks import map_blocks, ranges
 from graphrec.algorithms.network.cohorts import Cohorts, median_dates, timelessness
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.vectors import Vectors, dense, unit_rows, with_data
+from graphrec.algorithms.vectors import Vectors, dense, squared_lengths, unit_rows, with_data
 from graphrec.errors import InputError, LimitError
 
 KINDS = ("taste", "raw")
 RANK = 32
 MAX_EDGES = 25_000_000
 """The most pairs that `nearest` returns: 125 each for 200,000 users."""
+
+MOST_EXACT = 50_000
+"""Comparing every pair takes time in the square of the users, so above this many an index is searched."""
 
 _BLOCK = 256
 _TILE = 2048
@@ -99,6 +102,7 @@ def nearest(
 
     Keeps the `count` best, those of `threshold` or more, or with both, the best of those. Only positive
     scores are kept, and ties go to the earlier position. More than MAX_EDGES raises LimitError.
+    The result is exact, unless dense vectors that `are_many` are asked for their own `count` best.
     """
     if count is not None and count < 1:
         raise InputError(f"The number of neighbours must be 1 or more, not {count}.")
@@ -112,6 +116,10 @@ def nearest(
     count = min(count or targets.shape[0], targets.shape[0])
     if threshold is None:
         _check_edges(total * count)
+        if queries is None and isinstance(targets, np.ndarray) and are_many(targets):
+            from graphrec.algorithms.network.approximate import approximate_nearest
+
+            return approximate_nearest(targets, count)
     tiles = [targets[tile.start : tile.stop] for tile in ranges(targets.shape[0], _TILE)]
     blocks = ranges(total, _BLOCK)
     parts, edges = [], 0
@@ -124,6 +132,10 @@ def nearest(
             _check_edges(edges)
             parts.append(part)
     return csr_array(vstack(parts, format="csr"))
+
+
+def are_many(vectors: Vectors) -> bool:
+    return int(np.count_nonzero(squared_lengths(vectors))) > MOST_EXACT
 
 
 def _check_edges(edges: int) -> None:

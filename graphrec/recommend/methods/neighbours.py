@@ -39,7 +39,12 @@ class Neighbours(Method):
         user_id = (
             None if person.ratings or self.within or self.measure not in (None, "cosine") else person.user_id
         )
-        if user_id is None or not has_first_hop(session.database, user_id, session.state.parts["similarity"]):
+        part = session.state.parts["similarity"]
+        if (
+            user_id is None
+            or "storedNeighbours" in part.summary
+            or not has_first_hop(session.database, user_id, part)
+        ):
             similar = self._similar(session, People.one(session, person))
             pairs = zip(similar.user_ids.tolist(), similar.scores.data.tolist(), strict=True)
             options = options | {"alike": [{"userId": other, "score": score} for other, score in pairs]}

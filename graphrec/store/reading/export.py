@@ -46,7 +46,7 @@ def export_ratings(
                movies, stars, times, kinds""",
         userIds=user_ids,
     )
-    users, lengths, movies, stars, times, kinds = [], [], array("q"), array("d"), array("q"), array("b")
+    users, lengths, movies, stars, times, kinds = [], [], array("q"), array("f"), array("q"), array("b")
     for *user, user_movies, user_stars, user_times, user_kinds in tqdm(
         records, "Reading", unit=" users", delay=2, disable=None
     ):
