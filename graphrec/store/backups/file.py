@@ -1,7 +1,6 @@
 """The backup format: gzipped JSON lines. A header, tables of nodes, tables of edges, and their counts."""
 
 import gzip
-import json
 import re
 import zlib
 from collections.abc import Container, Iterable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from graphrec.errors import InputError, LimitError, RefusedError
 from graphrec.files import whole_file
@@ -75,7 +75,7 @@ class Backup:
     def tables(self, only: Container[int] | None = None) -> Iterator[Table]:
         """All the tables, or those at some places. The others are not even parsed."""
         lines = enumerate(_lines(self.file), start=-1)
-        parsed = (json.loads(line) for place, line in lines if only is None or place in only)
+        parsed = (from_json(line) for place, line in lines if only is None or place in only)
         return (_table(line) for line in parsed if "ids" in line)
 
 
@@ -121,7 +121,7 @@ def _begins_as_backup(file: IO[bytes]) -> bool:
 
 
 def _checked(file: IO[bytes], path: Path) -> Backup:
-    lines = map(json.loads, _lines(file))
+    lines = map(from_json, _lines(file))
     first = next(lines)
     require_known_format(first["graphrecBackup"], str(path))
     metadata = first["metadata"] and {name: decode(value) for name, value in first["metadata"].items()}
@@ -189,7 +189,7 @@ def _table_lines(table: Table) -> Iterator[bytes]:
 
 
 def _line(content: dict[str, Any]) -> bytes:
-    return json.dumps(content, separators=(",", ":")).encode() + b"\n"
+    return to_json(content, inf_nan_mode="constants") + b"\n"
 
 
 def refuse_overwriting(path: Path) -> None:
