@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
     from graphrec.algorithms.hops import Hops
     from graphrec.algorithms.items.model import ItemModel
-    from graphrec.algorithms.ratings import Ratings
+    from graphrec.algorithms.ratings import AnyRatings, Ratings
 
 log = logging.getLogger("graphrec")
 
@@ -134,12 +134,12 @@ METHOD = Items
 
 def build(job: Job, settings: Mapping[str, float] | None = None, as_of: int | None = None) -> None:
     job.ensure("popularity")
-    job.store("items", draft(job.ratings, job.session.movies(), stored_traits(job.session), settings, as_of))
+    job.store("items", draft(job.shares, job.session.movies(), stored_traits(job.session), settings, as_of))
     job.run("trending", as_of=as_of)
 
 
 def draft(
-    ratings: "Ratings",
+    ratings: "AnyRatings",
     movies: pd.DataFrame,
     traits: "Traits",
     settings: Mapping[str, float] | None = None,
