@@ -19,7 +19,7 @@ def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
     try:
         run("commands", home, folder)
         run("queries", home, *["--alone"] * large)
-        run("calls", home)
+        run("interfaces", home)
         if large:
             run("neighbours", folder)
             run("workers", home)

@@ -17,14 +17,16 @@ class Client:
     def __init__(self, port: int) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
-    def milliseconds(self, path: str, method: str = "GET", body: object = None) -> float:
+    def milliseconds(
+        self, path: str, method: str = "GET", body: object = None, may_be_empty: bool = False
+    ) -> float:
         start = time.perf_counter()
         self._connection.request(
             method, path, body and json.dumps(body), {"Content-Type": "application/json"}
         )
         response = self._connection.getresponse()
         text = response.read()
-        if response.status >= 300 or (text == b"[]" and "search" not in path):
+        if response.status >= 300 or (text == b"[]" and "search" not in path and not may_be_empty):
             raise http.client.HTTPException(f"{method} {path}: {response.status} {text!r}")
         return 1000 * (time.perf_counter() - start)
 

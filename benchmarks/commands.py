@@ -16,34 +16,36 @@ from benchmarks.common import print_table
 from benchmarks.released import Version, this_version
 
 CORE = (
-    "db start",
-    "load movielens {folder} --no-build",
-    "build items",
+    "load movielens {folder}",
     "communities --k 11",
     "recommend --user 1",
     "recommend --user 2",
     "recommend --like id:1",
-    "recommend --user 2 --method community",
-    "recommend --user 2 --method neighbours",
     "--help",
 )
 OTHERS = (
     "status",
     "search story",
+    "explain --user 2 id:1",
+    "recommend --user 2 --user 3",
     "recommend --all --format csv",
-    "recommend --user 2 --genre Comedy --years 1990-",
-    "predict --user 2 id:1",
+    "build items",
+    "build trending",
     "build content",
     "similar id:1",
+    "build about",
+    "recommend --about 'a funny story about a family'",
+    "predict --user 2 id:1",
     "sna",
     "clusters --method all",
     "rules",
     "report {scratch}/report.html",
     "evaluate --method items,popular",
     "export ratings {scratch}/ratings.parquet",
-    "rate --user 2 id:1 5",
     "db backup {scratch}/graph.backup",
     "db restore {scratch}/graph.backup --yes",
+    "rate --user 2 id:1 5",
+    "hide id:2",
 )
 
 
@@ -95,5 +97,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=realpath)
     parser.add_argument("folder", type=realpath)
-    parser.add_argument("--core", action="store_true", help="only load, build, communities and recommend")
+    parser.add_argument("--core", action="store_true", help="only load, communities and recommend")
     main(**vars(parser.parse_args()))
