@@ -27,7 +27,7 @@ DESCRIPTION = "a funny story about a family"
 
 @dataclass(frozen=True)
 class Feature:
-    """`python` takes a user's id and a movie's. `cypher` names a shipped query. `http` is a request's line."""
+    """`python` takes a user's id and a movie's. `cypher` names a shipped query, and `http` a request."""
 
     name: str
     python: Callable[[str, str], object] | None

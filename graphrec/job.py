@@ -116,6 +116,7 @@ class Job:
 
     def store(self, kind: str, draft: Draft) -> None:
         """Write a draft's edges, unless the importer has, and put them in service."""
+        self._began -= draft.seconds
         with self.build(kind, draft.parameters, inputs=draft.inputs, number=draft.imported_as) as new:
             if not draft.imported_as:
                 movies = Nodes.movies(draft.movie_ids)

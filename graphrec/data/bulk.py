@@ -5,6 +5,7 @@ So a new home's server starts only once, and no rating travels through it in eit
 """
 
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -74,9 +75,9 @@ class BulkLoad:
     def _add_drafts(self, ratings: "Ratings", traits: "Traits") -> None:
         movies = _with_popularity(ratings)
         for build, kind in enumerate(self._kinds, 1):
-            draft = builder(kind).draft(ratings, movies, traits)
-            is_taken = self._graph.add_draft(draft, build)
-            self._drafts[kind] = replace(draft, imported_as=build) if is_taken else draft
+            began, draft = time.time(), builder(kind).draft(ratings, movies, traits)
+            number = build if self._graph.add_draft(draft, build) else None
+            self._drafts[kind] = replace(draft, imported_as=number, seconds=time.time() - began)
 
 
 def _indexed(dataset: Dataset) -> tuple["Ratings", "Traits"]:

@@ -51,7 +51,7 @@ class Draft:
     """A part that consists of edges between movies, computed and not yet in service.
 
     `value` and `more` are as in `Build.edges`. If the offline importer has written the edges already,
-    `imported_as` is the number of their build.
+    `imported_as` is the number of their build. `seconds` were spent on it before its job began.
     """
 
     kind: str
@@ -64,6 +64,7 @@ class Draft:
     summary: dict[str, Any] = field(default_factory=dict)
     for_queries: dict[str, Any] = field(default_factory=dict)
     imported_as: int | None = None
+    seconds: float = 0.0
 
 
 class Build:

@@ -131,12 +131,15 @@ def _clear(database: Database) -> None:
 
 
 def create_schema(database: Database, schema: dict[str, str]) -> None:
-    for name in sorted(schema.keys() - read_schema(database).keys()):
+    missing = sorted(schema.keys() - read_schema(database).keys())
+    ours = [name for name in missing if name.startswith("graphrec_")]
+    database.transaction(lambda transaction: [transaction.run(schema[name]).consume() for name in ours])
+    for name in sorted(set(missing) - set(ours)):
         try:
             database.write(schema[name])
         except ServerError as error:
             # Another edition of Neo4j may lack a kind of constraint, and that must not cost the data.
-            if name.startswith("graphrec_") or not isinstance(error.__cause__, exceptions.Neo4jError):
+            if not isinstance(error.__cause__, exceptions.Neo4jError):
                 raise
             log.info('The index or constraint "%s" was not restored. %s', name, error)
     database.read("CALL db.awaitIndexes(600)")
