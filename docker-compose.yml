@@ -1,5 +1,5 @@
-# A Neo4j for graphrec, for those who prefer Docker to the built-in server. See docs/server.md.
-# With `--profile serve`, graphrec's own server runs beside it. See docs/web.md.
+# A Neo4j for graphrec, for those who prefer Docker to the built-in server. See docs/how-to/neo4j.md.
+# With `--profile serve`, graphrec's own server runs beside it. See docs/how-to/serve.md.
 services:
   neo4j:
     image: neo4j:5.26

@@ -27,29 +27,36 @@ plugins:
             members_order: source
 nav:
   - Start here: index.md
-  - Tutorials: tutorials.md
+  - Tutorials:
+      - tutorials/explore.md
+      - tutorials/service.md
+      - tutorials/watch.md
+      - tutorials/measure.md
   - How to:
-      - Load your own data: your-data.md
-      - Add plots and posters from TMDB: tmdb.md
-      - Recommend and evaluate: recommending.md
-      - Find a film from a description: descriptions.md
-      - Find similar films: content.md
-      - Find communities: communities.md
-      - Study an audience: audience.md
-      - Serve a page and an API: web.md
-      - Run Neo4j: server.md
-      - Keep data safe: safety.md
+      - how-to/load.md
+      - how-to/tmdb.md
+      - how-to/recommend.md
+      - how-to/describe.md
+      - how-to/similar.md
+      - how-to/communities.md
+      - how-to/audience.md
+      - how-to/cypher.md
+      - how-to/python.md
+      - how-to/evaluate.md
+      - how-to/serve.md
+      - how-to/neo4j.md
+      - how-to/backups.md
   - Reference:
-      - Commands in brief: commands.md
-      - Every command and option: reference/commands.md
-      - Python in brief: python.md
-      - Every Python name: reference/python.md
-      - Cypher: cypher.md
-      - The graph's schema: schema.md
-      - File formats: files.md
-      - Limits: limits.md
+      - reference/commands.md
+      - reference/python.md
+      - reference/http.md
+      - reference/schema.md
+      - reference/files.md
+      - reference/limits.md
+      - reference/methods.md
+      - reference/glossary.md
   - Background:
-      - Accuracy: accuracy.md
-      - Performance: performance.md
-      - The papers: papers.md
-      - Architecture: architecture.md
+      - accuracy.md
+      - performance.md
+      - papers.md
+      - architecture.md

@@ -46,8 +46,7 @@ def write_files(folder):
 
 def tutorial():
     """Its `graphrec` lines, and its blocks of requests."""
-    manual = (Path(__file__).parents[1] / "docs" / "tutorials.md").read_text(encoding="utf-8")
-    text = manual.partition("## Run a film service")[2].partition("\n## ")[0]
+    text = (Path(__file__).parents[1] / "docs/tutorials/service.md").read_text(encoding="utf-8")
     return re.findall("^graphrec (.*)", text, re.MULTILINE), re.findall(
         "```http\n(.*?)\n```", text, re.DOTALL
     )
@@ -87,7 +86,7 @@ def shown(response):
 
 
 def test_from_a_viewing_log_through_a_week(empty, tmp_path, monkeypatch):
-    (load, serve, serve_with_workers), (home, events, catalogue, erasure) = tutorial()
+    (load, serve, serve_with_workers), (home, events, _, catalogue, erasure) = tutorial()
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GRAPHREC_TOKEN", raising=False)
     write_files(tmp_path)

@@ -209,7 +209,7 @@ def test_no_request_fails_or_waits_while_jobs_run(site, town):
 
 
 def test_the_manuals_requests(site):
-    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/http.md").read_text(encoding="utf-8")
     examples = re.findall(r"```http\n(.*?)\n```", manual, re.DOTALL)
     requests = [request for example in examples for request in example.split("\n\n")]
     assert len(requests) >= 8

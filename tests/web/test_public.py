@@ -115,7 +115,7 @@ def tls_proxy(folder, location):
 
 
 def location_in_the_manual(upstream):
-    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/how-to/serve.md").read_text(encoding="utf-8")
     return re.search("```nginx\n(.*?)```", manual, re.DOTALL)[1].replace("http://127.0.0.1:8000", upstream)
 
 
