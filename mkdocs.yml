@@ -46,6 +46,7 @@ nav:
       - how-to/serve.md
       - how-to/neo4j.md
       - how-to/backups.md
+      - how-to/dask.md
   - Reference:
       - reference/commands.md
       - reference/python.md
