@@ -23,6 +23,7 @@ def on_a_graph(home: Path, folder: Path, *, large: bool) -> None:
         if large:
             run("neighbours", folder)
             run("workers", home)
+            run("daily", home)
         if folder.name == "ml-1m":
             run("serving", "--home", home)
     finally:

@@ -16,6 +16,7 @@ from graphrec.sharing import split_ratings
 from graphrec.store.builds import Build, Draft, sweep
 from graphrec.store.edges import Nodes
 from graphrec.store.listing import settle_if_due
+from graphrec.store.loading.written import Written
 from graphrec.store.lock import job_lock
 from graphrec.store.ownership import claim, is_foreign
 from graphrec.store.state import State, count_contents
@@ -43,6 +44,8 @@ BUILDERS = {
 made from. Any other kind is built last, by the recommendation method of that name."""
 
 DEFAULT_METHOD_PARTS = ("popularity", "items", "trending", "audiences")
+REBUILD_SHARE = 0.02
+"""The share of the ratings that must change before learning the edges between films again is worth it."""
 
 
 def builder(kind: str) -> ModuleType:
@@ -54,6 +57,7 @@ class Job:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.database = session.database
+        self.written = Written()
         self._revisions: dict[str, int] = {}
         self._drafts: dict[str, Draft] = {}
         self._began = time.time()
@@ -65,6 +69,11 @@ class Job:
     @property
     def state(self) -> State:
         return self.session.refresh()
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        """Those of the ratings that the job has read, or else the present ones."""
+        return self._revisions or self.state.revisions
 
     @cached_property
     def ratings(self) -> "Ratings":

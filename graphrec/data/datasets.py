@@ -43,9 +43,12 @@ def loading(job: Job, source: str) -> Iterator[Changes]:
         state.require_complete()
     # What an interrupted run changed is not known, so finishing it counts as changing everything.
     changes = Changes(ratings=bool(state.unfinished), catalogue=bool(state.unfinished))
+    if state.unfinished:
+        job.written.tables = None
     (begin_adding if state.sources or state.parts else begin_load)(job.database, source)
     yield changes
     finish_load(job.database, source, ratings_changed=changes.ratings, catalogue_changed=changes.catalogue)
+    job.written.steps += changes.ratings
 
 
 def refuse_adopted(adopted: bool) -> None:
@@ -127,7 +130,7 @@ def load_dataset(job: Job, dataset: Dataset) -> dict[str, Counts]:
             write_scale(database, dataset.scale)
         users = write_users(database, dataset.users)
         movies = write_movies(database, dataset.movies)
-        ratings = write_ratings(database, dataset.ratings)
+        ratings = write_ratings(database, dataset.ratings, job.written)
         tags = write_tags(database, dataset.tags)
         changes.ratings |= bool(users.written or movies.added or ratings.written)
         changes.catalogue |= bool(movies.written or tags.written)

@@ -60,14 +60,16 @@ def load_events(
                 outcome = write_events(job.database, batch, now=None)
                 counts["users"] += outcome.users
                 counts["ratings"] += outcome.ratings
+                job.written.add(outcome.table(), outcome.ratings.added)
                 erased += len(outcome.refused)
                 bar.update(len(batch))
+            job.written.steps += counts["movies"].added + counts["ratings"].written
         if erased:
             log.info("Left out %s from before their users were deleted.", count(erased, "event"))
         for note in read.notes:
             log.info("%s", note)
         counts["ratings"].skipped += read.skipped + erased
-        return finish_loading(job, counts, build)
+        return finish_loading(job, counts, build, only_ratings=movies is None or not counts["movies"].written)
 
 
 def add_events(session: Session, events: Sequence[Event]) -> Outcome:

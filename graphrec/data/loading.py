@@ -9,6 +9,7 @@ import pandas as pd
 from graphrec.checks import FilePath, Id, checked_user
 from graphrec.data.datasets import refuse_adopted, refuse_other_sources, refuse_unmerged
 from graphrec.data.importing import loaded
+from graphrec.data.refreshing import refresh_after_load
 from graphrec.errors import InputError
 from graphrec.frames import frame
 from graphrec.job import DEFAULT_METHOD_PARTS, Job, start_job
@@ -75,7 +76,7 @@ def load_ratings(
     with loading as (job, counts):
         counts["ratings"].skipped += skipped
         del counts["tags"]
-        return finish_loading(job, counts, build)
+        return finish_loading(job, counts, build, only_ratings=movies is None or not counts["movies"].written)
 
 
 def load_history(
@@ -160,11 +161,10 @@ def require_own_graph(session: Session) -> None:
     refuse_foreign(database)
 
 
-def finish_loading(job: Job, counts: dict[str, Counts], build: bool, *more_parts: str) -> pd.DataFrame:
+def finish_loading(
+    job: Job, counts: dict[str, Counts], build: bool, *more_parts: str, only_ratings: bool = False
+) -> pd.DataFrame:
     if build:
-        # Once content has been built, a load keeps it fresh.
-        parts = {*DEFAULT_METHOD_PARTS, *more_parts, "content"}
-        job.refresh([name for name in job.state.parts if name in parts])
-        job.ensure(*DEFAULT_METHOD_PARTS, *more_parts)
+        refresh_after_load(job, more_parts, only_ratings=only_ratings)
     rows = [{"table": table} | asdict(count) for table, count in counts.items()]
     return frame(rows, ["table", "added", "changed", "skipped"])

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from graphrec.job import DEFAULT_METHOD_PARTS
+from graphrec.job import DEFAULT_METHOD_PARTS, REBUILD_SHARE
 from graphrec.recommend.trends import trends_are_old
 from graphrec.store.reading.groupings import network_part
 from graphrec.store.state import Part, State, grouping_part
@@ -43,12 +43,10 @@ class Schedule:
 
         def is_due(part: Part) -> bool:
             age, built_from = now - part.summary.get("builtAt", 0), part.summary.get("ratingCount", 0)
-            changes = {name: count - part.inputs.get(name, count) for name, count in state.revisions.items()}
-            # A revision counts writes, which also catches corrections. The count catches one large write.
-            changed_ratings = max(changes["ratings"], abs(rating_count - built_from))
+            catalogue = state.revisions["catalogue"]
             return age >= max(rest, SHORTEST_REST_SECONDS) and (
-                changed_ratings > self.share * built_from
-                or changes["catalogue"] > 0
+                state.changed_ratings(part, rating_count) > self.share * built_from
+                or catalogue > part.inputs.get("catalogue", catalogue)
                 or age >= LONGEST_STALE_SECONDS
             )
 
@@ -61,7 +59,7 @@ def schedules(state: State) -> list[Schedule]:
     audience = ("similarity", "profiles", grouping_part(grouping), "sna", network_part(grouping))
     return [
         Schedule(("trending",), share=0, rest=10),
-        Schedule(("popularity", "items", "audiences", "stars", "content"), share=0.02, rest=5),
+        Schedule(("popularity", "items", "audiences", "stars", "content"), share=REBUILD_SHARE, rest=5),
         Schedule(("about",), share=0, rest=2),
         Schedule(audience, share=0.1, rest=20),
     ]

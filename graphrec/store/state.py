@@ -75,6 +75,12 @@ class State:
             for source, stamp in self.parts[name].inputs.items()
         )
 
+    def changed_ratings(self, part: Part, rating_count: int) -> int:
+        """At least how many ratings have changed since a part was built."""
+        # A revision counts writes, which also catches corrections. The count catches one large write.
+        writes = self.revisions["ratings"] - part.inputs.get("ratings", self.revisions["ratings"])
+        return max(writes, abs(rating_count - part.summary.get("ratingCount", 0)))
+
     def replaces(self, earlier: "State") -> bool:
         """Whether something that a reader of the `earlier` state relied on may be gone."""
         return earlier.claimed and (

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphrec.job import Job
+from graphrec.recommend.latest_likes import keep_for_next_load, likes_after_load, with_hashed_users
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
 from graphrec.recommend.trends import (
@@ -26,6 +27,7 @@ from graphrec.recommend.trends import (
 from graphrec.session import Session
 from graphrec.store.edges import Nodes
 from graphrec.store.trends import write_trends
+from graphrec_loader.tables.times import latest_possible_time
 
 if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
@@ -114,15 +116,22 @@ def build(job: Job, as_of: int | None = None) -> None:
     job.ensure("popularity", "items")
     state, movies, now = job.state, job.session.movies().sort_index(), as_of or int(time.time())
     with job.build("trending", {"as_of": as_of}, inputs=("ratings", "popularity", "items")) as new:
+        # A file's times may be ahead of the clock, and the next load's trends must not lack those likes.
+        until, revision = as_of or latest_possible_time(), job.revisions["ratings"]
         if vars(job).keys() & {"ratings", "shares"}:
             # The job has read every rating already, as it has in a whole build.
-            movies, likes = job.shares.movies, Likes.of(without_visitors(job.shares), now)
+            movies, likes = job.shares.movies, Likes.of(without_visitors(job.shares), until)
+            likes = with_hashed_users(likes, job.shares.users.index)
+        elif as_of is None and (updated := likes_after_load(job, movies, until)):
+            likes = updated
         else:
             earlier = state.parts.get("trending")
             is_later = earlier and as_of is None and not earlier.parameters.get("as_of")
             since = earlier.summary.get("since", 0) if earlier and is_later else 0
-            likes, _ = read_likes(job.session, movies, now, since)
-        trends = trends_from(likes, np.zeros(len(movies)), stored_blend(state))
+            likes = with_hashed_users(*read_likes(job.session, movies, until, since))
+        keep_for_next_load(job, new, revision, None if as_of else likes, movies.index)
+        past = Likes.latest(likes.users, likes.movies, likes.times, likes.years, now)
+        trends = trends_from(past, np.zeros(len(movies)), stored_blend(state))
         live = trends.blend is not None
         trending = movies.index[trends.is_trending].tolist() if live else []
         write_trends(

@@ -13,6 +13,7 @@ from graphrec.store.edges import Nodes, create_edges
 from graphrec.store.loading.datasets import Counts
 from graphrec.store.loading.ratings import replace_ratings
 from graphrec.store.loading.strength import Rated, after_event
+from graphrec.store.loading.written import COLUMNS
 from graphrec.store.people.entries import COUNT_CHANGE, LOCK_USER, lock_for_entries
 from graphrec.store.people.erasure import erased_among
 from graphrec_loader.dataset import Event
@@ -29,6 +30,11 @@ class Outcome:
     users: Counts = field(default_factory=Counts)
     ratings: Counts = field(default_factory=Counts)
     refused: dict[int, str] = field(default_factory=dict)
+    written: dict[Pair, Rated] = field(default_factory=dict)
+
+    def table(self) -> pd.DataFrame:
+        rows = [(*pair, rated["rating"], rated.get("timestamp", 0)) for pair, rated in self.written.items()]
+        return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def write_events(database: Database, events: Sequence[Event], now: int | None) -> Outcome:
@@ -52,13 +58,14 @@ def _write(transaction: Transaction, events: Sequence[Event], now: int | None) -
                 event = event._replace(plays=undated[event])
             ratings[pair] = after_event(ratings.get(pair), event, now)
     new = {pair: rated for pair, rated in ratings.items() if pair not in stored}
-    changes = [[*pair, ratings[pair]] for pair, rated in stored.items() if ratings[pair] != rated]
+    changes = {pair: ratings[pair] for pair, rated in stored.items() if ratings[pair] != rated}
     if new:
         _create(transaction, new)
     if changes:
-        replace_ratings(transaction, changes)
+        replace_ratings(transaction, [[*pair, rated] for pair, rated in changes.items()])
     transaction.run(COUNT_CHANGE, step=len(new) + len(changes)).consume()
-    return Outcome(users, Counts(len(new), len(changes), len(pairs) - len(new) - len(changes)), refused)
+    counts = Counts(len(new), len(changes), len(pairs) - len(new) - len(changes))
+    return Outcome(users, counts, refused, new | changes)
 
 
 def _refusals(transaction: Transaction, events: Sequence[Event]) -> dict[int, str]:

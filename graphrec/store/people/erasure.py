@@ -14,6 +14,7 @@ from typing import TypedDict
 
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
+from graphrec.store.latest_likes import FORGET_LIKES
 from graphrec.store.listing import COUNT_CATALOGUE_CHANGE
 from graphrec.store.people.entries import COUNT_CHANGE
 from graphrec.store.state import read_state
@@ -146,6 +147,7 @@ def _delete_rows(transaction: Transaction, user_id: str, until: int | None) -> N
         RETURN collect(movie.movieId)""",
         userId=user_id,
     ).value()
+    transaction.run(FORGET_LIKES)
     if tagged:
         transaction.run(COUNT_CATALOGUE_CHANGE, step=1)
     transaction.run(
