@@ -32,7 +32,10 @@ def cluster():
         "dashboard_address": "127.0.0.1:0",
         "worker_dashboard_address": "127.0.0.1:0",
     }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as started, Client(started) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as started,
+        Client(started, set_as_default=False) as client,
+    ):
         yield client
 
 

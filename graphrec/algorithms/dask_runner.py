@@ -128,8 +128,6 @@ class _WorkerShares(Shares[Share]):
         add: Callable[[Share, range, Any], Any],
         finish: Callable[[range, Any], Result],
     ) -> Iterator[Result]:
-        from distributed import wait
-
         # A worker is given no more tasks than it has threads. Dask would move a waiting task to an idle
         # worker, and with it a copy of the share.
         threads = min(self._cluster.client.nthreads().values(), default=1)
@@ -141,7 +139,7 @@ class _WorkerShares(Shares[Share]):
             for share, turn in zip(self._shares, turns, strict=True):
                 with turn:
                     sums = self._beside(share, lambda own, earlier: add(own, block, earlier), sums)
-                    wait(sums)
+                    _wait_for(sums)
             with turns[-1]:
                 return _result(self._beside(sums, lambda own, last: last(block, own), finishing))
 
@@ -153,11 +151,14 @@ class _WorkerShares(Shares[Share]):
 
     def _beside(self, held: "Future", function: Callable[..., Any], *more: "Future | None") -> "Future":
         """`function(held, *more)`, on the worker that has `held`."""
-        from distributed import wait
-
-        wait(held)
+        _wait_for(held)
         holders = self._cluster.client.who_has([held]).get(held.key)
         return self._cluster.submit(function, held, *more, worker=holders[0] if holders else None)
+
+
+def _wait_for(task: "Future") -> None:
+    """Unlike `distributed.wait`, this needs no default client. If the task failed, so will the next."""
+    task.exception()
 
 
 def _result(task: "Future") -> Any:
