@@ -18,28 +18,28 @@ CALL (part, blend, history, isLive) {  // The first hop: the 500 weightiest rati
   WITH *, CASE WHEN stars < 10 / 3.0 THEN (stars - 2) / 2.0 ELSE stars / 5.0 END * CASE WHEN isLive
        THEN (blend.taste / sqrt(size(history)) + blend.latest * recency) / part.mix ELSE recency END AS weight
   ORDER BY abs(weight) DESC, rating.time DESC, rating.movie.movieId
-  RETURN collect(rating {.*, weight})[..500] AS weightiest }
-CALL (part, weightiest) {  // The second hop: what those movies suggest. A movie's paths add up to its taste.
-  UNWIND weightiest AS rating WITH *, rating.movie AS source, rating.weight AS weight, part.build AS build
+  WITH collect(rating {.*, weight})[..500] AS weightiest  // The second hop: what those suggest. Paths add up to taste.
+  UNWIND weightiest AS rating WITH rating, rating.movie AS source, rating.weight AS weight, part.build AS build
   MATCH (source)-[edge:SUGGESTS {graphrecBuild: build}]->(movie) WITH *, weight * edge.weight AS share
   WITH movie, sum(share) AS taste,
        collect(CASE WHEN share > 0 AND rating.stars >= 4 THEN {rating: rating, edge: edge, share: share} END) AS paths
   RETURN collect(movie) AS reached, collect({movie: movie, taste: taste, paths: paths}) AS sums }
-CALL (reached, seen) {  // The prior: the trend or, in an archive, popularity. It alone ranks what no path reaches.
-  MATCH (movie:Movie) WHERE movie.graphrecTrend >= 0 AND NOT movie IN reached AND NOT movie.movieId IN seen
-    AND ($options.only IS NULL OR movie.movieId IN $options.only)
+CALL (blend, reached, seen) {  // What no path reaches: the leaders of the trend (or of popularity), and n more.
+  MATCH (movie:Movie) WHERE 0 <= movie.graphrecTrend <= coalesce(blend.leadingTrend, 1) AND NOT movie IN reached
+    AND NOT movie.movieId IN seen AND ($options.only IS NULL OR movie.movieId IN $options.only)
   WITH movie.graphrecTrend AS prior ORDER BY prior DESC LIMIT toInteger($n) WITH min(prior) AS lowest
-  MATCH (movie:Movie) WHERE movie.graphrecTrend >= lowest AND NOT movie IN reached
+  MATCH (movie:Movie) WHERE movie.graphrecTrend >= coalesce(lowest, blend.leadingTrend) AND NOT movie IN reached
   RETURN collect(DISTINCT {movie: movie, taste: 0.0, paths: []}) AS unreached }
+WITH *, [i IN range(0, 8) WHERE isLive | reduce(sum = 0.0, rating IN history  // The user's usual genres, and newness.
+     | sum + (rating.stars - 2) / 3.0 * coalesce(rating.movie.graphrecProfile[i], 0)) / (size(history) + 8)] AS profile
 UNWIND sums + unreached AS found WITH *, found.movie.movieId AS id, found.movie.graphrecTrend AS prior
 WHERE prior >= 0 AND ($options.withSeen OR NOT id IN seen) AND ($options.only IS NULL OR id IN $options.only)
-WITH *, CASE WHEN isLive THEN found.taste * prior ELSE found.taste END AS personal,
-     CASE WHEN isLive THEN 1 WHEN history = [] THEN part.mix ELSE part.mix / sqrt(size(history)) END * prior AS general
-WITH *, round((personal + general) * (prior + 0.01) ^ -coalesce($options.obscurity, 0) * 1e6) / 1e6 AS score
-ORDER BY score DESC, id  // A slice follows, because LIMIT would count all the lists above as each row's memory.
-WITH collect(found {.*, score, isMostlyPrior: personal < general})[..toInteger($n)] AS top UNWIND top AS found
-// The reason: the three largest shares that come from liked movies, unless the trend gave most of the score.
-WITH found, found.movie AS movie,
+WITH *, CASE WHEN isLive THEN 1 WHEN history = [] THEN part.mix ELSE part.mix / sqrt(size(history)) END * prior AS base
+WITH *, (base + found.taste * CASE WHEN isLive THEN prior ELSE 1 END) * CASE WHEN isLive AND prior > blend.leadingTrend
+  THEN exp(reduce(sum = 0.0, i IN range(0, 8) | sum + profile[i] * found.movie.graphrecProfile[i])) ELSE 1 END AS total
+WITH *, round(total * (prior + 0.01) ^ -coalesce($options.obscurity, 0) * 1e6) / 1e6 AS score ORDER BY score DESC, id
+WITH collect(found {.*, score, isMostlyPrior: total < 2 * base})[..toInteger($n)] AS top  // LIMIT takes more memory.
+UNWIND top AS found WITH found, found.movie AS movie,  // The reason: the trend, or three paths from liked movies.
      COLLECT { UNWIND found.paths AS path RETURN path ORDER BY path.share DESC, path.rating.movie.movieId } AS best
 WITH *, substring(reduce(text = '', path IN best[..3] | text + ', ' + coalesce(path.rating.movie.title, 'movie '
         + path.rating.movie.movieId) + CASE WHEN path.edge.byContent THEN ' (by content)' ELSE '' END), 2) AS titles

@@ -115,6 +115,7 @@ def _describe_blend(facts: dict[str, Any]) -> list[str]:
     signals = sorted(zip(blend["signals"], SIGNALS, strict=True), reverse=True)[:3]
     return [
         f"blend learned from {lists:,} past lists: taste {blend['taste']:.2f}, latest {blend['latest']:.2f}",
+        *(f"{name} {blend[name]:.2f}" for name in ("genres", "releases") if name in blend),
         "trend mostly by " + " and ".join(f"{name} {weight:.2f}" for weight, name in signals),
         "nDCG@10 there {blend:.3f} (taste alone {taste:.3f}, trending alone {trending:.3f})".format(**ndcg),
     ]

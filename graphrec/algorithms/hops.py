@@ -1,9 +1,18 @@
 """A recommendation method, as matrices."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+
+class Affinities(NamedTuple):
+    """A person's score for each of the `leaders` is multiplied by exp(people[person] @ movies[leader])."""
+
+    people: NDArray
+    movies: NDArray
+    leaders: NDArray
 
 
 @dataclass(frozen=True)
@@ -20,5 +29,5 @@ class Hops:
     """One number, or one for each person."""
     prior: NDArray | None = None
     """The method's own prior, such as the trend. A movie for which it is NaN is not listed."""
-    times_prior: bool = False
-    """Whether `first @ second` is multiplied by the prior too."""
+    affinities: Affinities | None = None
+    """With these, `first @ second` is multiplied by the prior too, and the whole score by the affinity."""

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from graphrec.algorithms.blocks import map_blocks, ranges
 from graphrec.algorithms.compiled import kernel
-from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.hops import Affinities, Hops
 from graphrec.algorithms.vectors import index_arrays
 
 PEOPLE_PER_BLOCK = 512
@@ -56,7 +56,7 @@ def rank(
         seen_movies,
         prior_weights,
         prior,
-        hops.times_prior,
+        hops.affinities and tuple(hops.affinities),
         boost,
         n,
     )
@@ -112,15 +112,13 @@ def _rank_block(
     seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
-    times_prior: bool,
+    affinities: Affinities | None,
     boost: NDArray,
     n: int,
 ) -> tuple[NDArray, NDArray]:
     movies, scores = np.full((len(block), n), -1, np.int32), np.full((len(block), n), -np.inf)
     if n:
-        _fill_lists(
-            block.start, first, second, seen, prior_weights, prior, times_prior, boost, movies, scores
-        )
+        _fill_lists(block.start, first, second, seen, prior_weights, prior, affinities, boost, movies, scores)
     return movies, scores
 
 
@@ -132,7 +130,7 @@ def _fill_lists(
     seen: tuple[NDArray, NDArray],
     prior_weights: NDArray,
     prior: NDArray,
-    times_prior: bool,
+    affinities: Affinities | None,
     boost: NDArray,
     movies: NDArray,
     scores: NDArray,
@@ -152,8 +150,15 @@ def _fill_lists(
         for entry in range(seen_starts[person], seen_starts[person + 1]):
             sums[seen_movies[entry]] = np.nan
         prior_weight, worst = prior_weights[person], -np.inf
+        if affinities is not None:
+            people, profiles, leaders = affinities
+            for movie in leaders:
+                product = 0.0
+                for axis in range(profiles.shape[1]):
+                    product += people[person, axis] * profiles[movie, axis]
+                sums[movie] = (sums[movie] + prior_weight) * np.exp(product) - prior_weight
         for movie in range(len(sums)):
-            personal = sums[movie] * prior[movie] if times_prior else sums[movie]
+            personal = sums[movie] if affinities is None else sums[movie] * prior[movie]
             score = (personal + prior_weight * prior[movie]) * boost[movie]
             sums[movie] = 0.0
             if score > worst:

@@ -66,7 +66,10 @@ class Exam:
     def asked(self, hops: Hops) -> Hops:
         """A method's hops for the examined users alone."""
         weights = np.full(hops.first.shape[0], hops.prior_weight)
-        return replace(hops, first=hops.first[self.users], prior_weight=weights[self.users])
+        affinities = hops.affinities and hops.affinities._replace(people=hops.affinities.people[self.users])
+        return replace(
+            hops, first=hops.first[self.users], prior_weight=weights[self.users], affinities=affinities
+        )
 
     def lists(self, hops: Hops, n: int) -> Lists:
         n = min(n, len(self.allowed))

@@ -152,7 +152,7 @@ def _add_because(page: _Page, people: People, paths: Paths) -> None:
     for hop in liked[np.argsort(people.ratings.times[liked], kind="stable")[::-1][:_SOURCES_TRIED]]:
         weights = np.zeros(len(first.data))
         weights[hop] = 1
-        hops = replace(paths.hops, first=with_data(first, weights), prior_weight=0.0, times_prior=False)
+        hops = replace(paths.hops, first=with_data(first, weights), prior_weight=0.0, affinities=None)
         title = f"Because you watched {paths.names[first.indices[hop]]}"
         if page.add("because", title, _Prepared(ready=replace(paths, hops=hops)), needs_path=True):
             return

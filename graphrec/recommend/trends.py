@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,6 +20,7 @@ from graphrec.store.trends import latest_likes, rated_only_after, read_trends
 
 if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
+    from graphrec.algorithms.items.affinity import Profiles
     from graphrec.algorithms.items.blend import Blend
     from graphrec.algorithms.items.trends import Likes
     from graphrec.algorithms.ratings import Ratings
@@ -34,12 +35,13 @@ _FIRST_GIVEN_TIME = 10**11
 class Trends:
     """Beside the catalogue's movies: the trend, with NaN if not to be listed, and who is called trending.
 
-    An archive has no `blend`, and there a movie's trend is its popularity.
+    An archive has no `blend` or `profiles`, and there a movie's trend is its popularity.
     """
 
     trend: NDArray[np.float64]
     is_trending: NDArray[np.bool_] | None = None
     blend: "Blend | None" = None
+    profiles: "Profiles | None" = None
 
 
 def trends_of(session: Session, catalogue: Catalogue, as_of: int | None) -> Trends:
@@ -47,24 +49,27 @@ def trends_of(session: Session, catalogue: Catalogue, as_of: int | None) -> Tren
     part = session.state.parts["trending"]
 
     def stored() -> Trends:
-        ids, trends, flags = read_trends(session.database)
-        trend = pd.Series(trends, ids, float).reindex(catalogue.movies.index).to_numpy()
-        if not part.for_queries["live"]:
+        from graphrec.algorithms.items.affinity import PROFILE_SIZE, Profiles
+
+        ids, trends, flags, profiles = read_trends(session.database)
+
+        def by_position(values: list[Any], missing: Any) -> NDArray:
+            return np.array([*values, missing])[pd.Index(ids).get_indexer(catalogue.movies.index)]
+
+        trend, numbers, blank = by_position(trends, np.nan), part.for_queries, [0.0] * PROFILE_SIZE
+        if not numbers["live"]:
             return Trends(trend)
-        blend = replace(
-            stored_blend(session.state), **{key: part.for_queries[key] for key in ("taste", "latest")}
-        )
+        blend = replace(stored_blend(session.state), taste=numbers["taste"], latest=numbers["latest"])
+        vectors = by_position([profile or blank for profile in profiles], blank)
         return Trends(
-            trend,
-            pd.Series(flags, ids, bool).reindex(catalogue.movies.index, fill_value=False).to_numpy(),
-            blend,
+            trend, by_position(flags, False), blend, Profiles(vectors, numbers.get("leadingTrend", 1))
         )
 
     def then() -> Trends:
         assert as_of is not None
         movies = catalogue.movies
         found = trends_from(
-            read_likes(session, movies, as_of)[0], catalogue.prior, stored_blend(session.state)
+            read_likes(session, movies, as_of)[0], movies, catalogue.prior, stored_blend(session.state)
         )
         is_later = (movies["year"] > datetime.fromtimestamp(as_of, UTC).year).fillna(False).to_numpy(bool)
         is_later = is_later | movies.index.isin(rated_only_after(session.database, as_of))
@@ -83,11 +88,17 @@ def trends_are_old(state: State) -> bool:
     return bool(part and follows_clock and part.summary["now"] < time.time() - 86_400)
 
 
-def trends_from(likes: "Likes", prior: NDArray, blend: "Blend") -> Trends:
+def trends_from(likes: "Likes", movies: pd.DataFrame, prior: NDArray, blend: "Blend") -> Trends:
+    from graphrec.algorithms.items.affinity import Profiles, genre_vectors, movie_features
     from graphrec.algorithms.items.blend import trend_numbers
     from graphrec.algorithms.items.trends import is_live, is_trending
 
-    return Trends(trend_numbers(likes, blend), is_trending(likes), blend) if is_live(likes) else Trends(prior)
+    if not is_live(likes):
+        return Trends(prior)
+    trend, features = trend_numbers(likes, blend), movie_features(genre_vectors(movies), likes)
+    return Trends(
+        trend, is_trending(likes), blend, Profiles.of(features, blend.genres, blend.releases, trend)
+    )
 
 
 def stored_blend(state: State) -> "Blend":
@@ -127,7 +138,7 @@ def trained_trends(ratings: "Ratings", traits: "Callable[[], Traits]") -> Trends
         likes, blend = Likes.of(ratings, int(ratings.times.max())), FIXED
         if is_live(likes):
             blend = learn_blend(ratings, likes.now, lambda past: fit_items(past, traits=traits())).blend
-        _learned[traits] = trends_from(likes, prior(ratings), blend)
+        _learned[traits] = trends_from(likes, ratings.movies, prior(ratings), blend)
     return _learned[traits]
 
 

@@ -1,4 +1,4 @@
-"""Reads the likes that trends are made from, and stores each movie's trend."""
+"""Reads the likes that trends are made from, and stores each movie's trend and profile."""
 
 from typing import Any
 
@@ -37,17 +37,25 @@ def rated_only_after(database: Database, moment: int) -> list[str]:
 
 
 def read_trends(database: Database) -> list[list[Any]]:
-    """Lists of the movies' ids, their trends (NaN if not listed), and whether each is called trending."""
+    """Lists of the movies' ids, their trends (NaN if not listed), whether each is called trending, and
+    their profiles (empty if there is none).
+    """
     # With no WHERE, this does not use the index, which can repeat or skip a movie just after new trends.
     return database.value(
         """MATCH (movie:Movie)
         RETURN [collect(movie.movieId), collect(coalesce(movie.graphrecTrend, NaN)),
-                collect(coalesce(movie.graphrecTrending, false))]"""
+                collect(coalesce(movie.graphrecTrending, false)),
+                collect(coalesce(movie.graphrecProfile, []))]"""
     )
 
 
 def write_trends(
-    database: Database, build: Build, movies: Nodes, trends: list[float] | None, trending: list[str]
+    database: Database,
+    build: Build,
+    movies: Nodes,
+    trends: list[float] | None,
+    trending: list[str],
+    profiles: list[list[float]] | None = None,
 ) -> None:
     """Without `trends`, as in an archive, each movie's trend is its prior. Only a listed movie has one."""
     database.write(
@@ -59,8 +67,10 @@ def write_trends(
             f"""UNWIND range(0, size($ids) - 1) AS i WITH i, $ids[i] AS id MATCH {movies.pattern}
             SET node.graphrecTrend = CASE WHEN node.graphrecPrior >= 0
                                           THEN coalesce($trends[i], node.graphrecPrior) END,
-                node.graphrecTrending = CASE WHEN id IN $trending THEN true END""",
+                node.graphrecTrending = CASE WHEN id IN $trending THEN true END,
+                node.graphrecProfile = $profiles[i]""",
             ids=movies.ids.tolist(),
             trends=trends,
             trending=trending,
+            profiles=profiles,
         )

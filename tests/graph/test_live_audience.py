@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from graphrec import Graph
+from graphrec.algorithms.items import affinity
 from graphrec.algorithms.items.trends import DAY
 from graphrec.errors import InputError
 from graphrec.evaluation import tuning
@@ -27,7 +28,13 @@ def ratings_until(now):
 @pytest.fixture(scope="module")
 def live(scratch):
     scratch.clear()
-    scratch.load_ratings(ratings_until(START), scale="0.5:5")
+    ids = [f"{number:04}" for number in range(160)]
+    movies = pd.DataFrame({"movieId": ids, "title": ids, "genres": ["Horror", "Comedy|Drama"] * 80})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            affinity, "LEADERS", 30
+        )  # So that this small catalogue has movies that are not leaders.
+        scratch.load_ratings(ratings_until(START), movies=movies, scale="0.5:5")
     scratch.mark("blank", "id:0001", "wants")
     return scratch
 

@@ -1,9 +1,10 @@
 """How `items` scores for a live audience: taste and the latest ratings, times the trend. Loads no compiler.
 
-    score(movie) = (1 + sum of weight(rating) * edge(rated -> movie) / mix) * trend(movie)
+    score(movie) = (1 + sum of weight(rating) * edge(rated -> movie) / mix) * trend(movie) * affinity
     weight(rating) = history_weight(stars) * (taste / sqrt(count) + latest * (1 + age / 3) ** -0.75)
 
 `count` is the number of the user's ratings, and `age` the number of those that are strictly later.
+`affinity.py` defines the last factor.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.items.affinity import Profiles
 from graphrec.algorithms.items.model import ItemModel, first_hop
 from graphrec.algorithms.items.trends import Likes, trend_signals
 from graphrec.algorithms.ratings import Ratings
@@ -27,6 +29,9 @@ class Blend:
     latest: float = 0.9
     signals: Sequence[float] = (0.1, 0.75, 0.02, 0.02, 0.25, 0.02, 0.55, 0.75)
     """One weight for each of `trends.SIGNALS`."""
+    genres: float = 0.4
+    releases: float = 0.4
+    """The weights of the affinity: for someone's usual genres, and for their liking of new releases."""
 
 
 def trend_numbers(likes: Likes, blend: Blend) -> NDArray[np.float64]:
@@ -46,5 +51,6 @@ def blend_weights(ratings: Ratings, blend: Blend, mix: float = 1.0) -> csr_array
     )
 
 
-def blend_hops(ratings: Ratings, model: ItemModel, blend: Blend, trend: NDArray) -> Hops:
-    return Hops(blend_weights(ratings, blend, model.mix), model.weights, 1.0, trend, times_prior=True)
+def blend_hops(ratings: Ratings, model: ItemModel, blend: Blend, trend: NDArray, profiles: Profiles) -> Hops:
+    first = blend_weights(ratings, blend, model.mix)
+    return Hops(first, model.weights, 1.0, trend, profiles.affinities(ratings, trend))

@@ -1,7 +1,7 @@
 """Learns the blend by replaying an audience's own recent past."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import log_softmax
 
 from graphrec.algorithms.accuracy import accuracy_by_user
 from graphrec.algorithms.hops import Hops
+from graphrec.algorithms.items.affinity import GENRE_AXES, Profiles, genre_vectors, movie_features
 from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights, trend_of
 from graphrec.algorithms.items.fitting import fit_items
 from graphrec.algorithms.items.model import ItemModel, item_hops
@@ -34,8 +35,8 @@ REFIT_GROWTH = 1.12
 """Edges serve until the ratings have grown by this factor: two fits, or one from 2 million ratings up."""
 USERS_PER_PERIOD = 300
 FEWEST_LISTS = 30
-DEPTHS = (10, 30, 100)
-"""The loss is summed over this many of each user's best candidates, so the top of a list counts most."""
+CANDIDATES = 100
+"""The weights learn to order this many of each user's best movies under the fixed ones."""
 FADE = 0.8
 """Audiences change, so each period teaches this much as the one after it."""
 SMALLEST_WEIGHT = 0.02
@@ -65,11 +66,14 @@ class PastPeriod:
     liked_next: csr_array
     model: ItemModel
     signals: NDArray
+    features: NDArray
     prior: NDArray
     existing: NDArray[np.bool_]
 
     def blended(self, blend: Blend) -> Hops:
-        return blend_hops(self.history, self.model, blend, trend_of(self.signals, blend))
+        trend = trend_of(self.signals, blend)
+        profiles = Profiles.of(self.features, blend.genres, blend.releases, trend)
+        return blend_hops(self.history, self.model, blend, trend, profiles)
 
     def listed(self, hops: Hops, n: int) -> NDArray:
         return rank(hops, self.prior, self.history.stars, n, allowed=self.existing).movies
@@ -78,17 +82,24 @@ class PastPeriod:
         return accuracy_by_user(self.listed(hops, 10), self.liked_next)["ndcg"]
 
     def examples(self, weight: float = 1.0) -> tuple[NDArray, ...]:
-        """Users x the fixed blend's best movies: their signals, two path sums, gain, and False if padding."""
-        listed = self.listed(self.blended(FIXED), DEPTHS[-1])
+        """Users x the fixed blend's best movies: their terms, two path sums, gain, and False if padding.
+
+        The terms are what a score's logarithm is linear in: the signals, and the affinity's two parts.
+        """
+        listed = self.listed(self.blended(FIXED), CANDIDATES)
         places = np.arange(len(listed))[:, None], np.maximum(listed, 0)
         paths = [
             (blend_weights(self.history, alone) @ self.model.weights).toarray()[places] / self.model.mix
             for alone in (Blend(taste=1, latest=0), Blend(taste=0, latest=1))
         ]
+        trend = trend_of(self.signals, FIXED)
+        people, movies, leaders = Profiles.of(self.features, 1, 1, trend).affinities(self.history, trend)
+        products = people[:, None] * movies[places[1]] * np.isin(listed, leaders)[:, :, None]
+        terms = np.dstack([self.signals[places[1]], np.add.reduceat(products, [0, GENRE_AXES], axis=2)])
         # As in nDCG, someone with many likes counts for little more than someone with one.
         gains = self.liked_next[places].toarray() * (listed >= 0)
         gains *= weight / np.diff(self.liked_next.indptr)[:, None] ** 0.6
-        return self.signals[places[1]], np.stack(paths, axis=2), gains, listed >= 0
+        return terms, np.dstack(paths), gains, listed >= 0
 
 
 def learn_blend(
@@ -109,7 +120,7 @@ def learn_blend(
         [
             period.ndcg(period.blended(from_the_others[number % 2])),
             period.ndcg(item_hops(period.history, period.model)),
-            period.ndcg(period.blended(replace(from_the_others[number % 2], taste=0, latest=0))),
+            period.ndcg(period.blended(Blend(0, 0, from_the_others[number % 2].signals, 0, 0))),
         ]
         for number, period in enumerate(periods)
     ]
@@ -125,6 +136,7 @@ def past_periods(
     length = min(len(times) // 50, LONGEST_PERIOD)
     cuts = times[-1 - length * np.arange(PERIODS, -1, -1)].tolist() if length else []
     random, fitted_on = np.random.default_rng(seed), 0
+    genres = genre_vectors(ratings.movies)
     for start, end in pairwise(cuts):
         past, liked_next = _until(ratings, start), _liked_between(ratings, start, end)
         lengths = history_lengths(past)
@@ -136,7 +148,8 @@ def past_periods(
         users = np.sort(random.permutation(came_back)[:USERS_PER_PERIOD])
         history = of_users(past, users)
         likes, existing = Likes.of(past, start), rating_counts(past) > 0
-        yield PastPeriod(history, liked_next[users], model, trend_signals(likes), prior(past), existing)
+        signals, features = trend_signals(likes), movie_features(genres, likes)
+        yield PastPeriod(history, liked_next[users], model, signals, features, prior(past), existing)
 
 
 def _until(ratings: AnyRatings, end: int) -> AnyRatings:
@@ -154,36 +167,35 @@ def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> 
     which keeps them positive.
     """
     whole = list(map(np.concatenate, zip(*examples, strict=True)))
-    tops = []
-    for depth in DEPTHS:
-        signals, paths, gains, real = (part[whole[2][:, :depth].any(axis=1), :depth] for part in whole)
-        tops.append((signals, paths, gains * np.sqrt(DEPTHS[-1] / depth) / len(DEPTHS), real))
-    initial = np.array([0, np.log(start.taste), np.log(start.latest), *start.signals])
+    with_a_like = [part[whole[2].any(axis=1)] for part in whole]
+    weights = [*start.signals, start.genres, start.releases]
+    initial = np.array([0, np.log(start.taste), np.log(start.latest), *weights])
 
     def loss(values: NDArray) -> tuple[float, NDArray]:
-        losses, gradients = zip(*(_softmax_loss(values, *top) for top in tops), strict=True)
+        value, gradient = _softmax_loss(values, *with_a_like)
         moved = values - initial
-        return sum(losses) + PULL / 2 * moved @ moved, sum(gradients) + PULL * moved
+        return value + PULL / 2 * moved @ moved, gradient + PULL * moved
 
-    bounds = [(-5, 5)] * 3 + [(SMALLEST_WEIGHT, 5)] * len(start.signals)
+    bounds = [(-5, 5)] * 3 + [(SMALLEST_WEIGHT, 5)] * len(weights)
     best = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}).x
     taste, latest = np.exp(best[1:3]).tolist()
-    return Blend(taste, latest, tuple(best[3:].tolist()))
+    *signals, genres, releases = best[3:].tolist()
+    return Blend(taste, latest, tuple(signals), genres, releases)
 
 
 def _softmax_loss(
-    values: NDArray, signals: NDArray, paths: NDArray, gains: NDArray, real: NDArray
+    values: NDArray, terms: NDArray, paths: NDArray, gains: NDArray, real: NDArray
 ) -> tuple[float, NDArray]:
-    """The loss and its gradient. `values` is ln power, ln taste, ln latest and the signals' weights."""
+    """The loss and its gradient. `values` is ln power, ln taste, ln latest and the terms' weights."""
     power, path_weights = np.exp(values[0]), np.exp(values[1:3])
     sums = paths @ path_weights
     # ln(1 + sum), mirrored below 0, where the score itself would reach 0 and have no logarithm.
-    logits = power * (np.sign(sums) * np.log1p(np.abs(sums)) + signals @ values[3:])
+    logits = power * (np.sign(sums) * np.log1p(np.abs(sums)) + terms @ values[3:])
     log_chances = log_softmax(np.where(real, logits, -1e9), axis=1)
     errors = np.exp(log_chances) * gains.sum(axis=1, keepdims=True) - gains
     gradient = np.r_[
         (errors * logits).sum(),
         power * path_weights * np.tensordot(errors / (1 + np.abs(sums)), paths),
-        power * np.tensordot(errors, signals),
+        power * np.tensordot(errors, terms),
     ]
     return -(gains * log_chances).sum(), gradient

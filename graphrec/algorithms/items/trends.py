@@ -109,6 +109,11 @@ class Likes:
         np.minimum.at(first, self.movies, self.times)
         return first
 
+    @cached_property
+    def newness(self) -> NDArray[np.float64]:
+        """1 / (1 + the years since each movie's year began), or 0 if it has no year."""
+        return np.nan_to_num(1 / (1 + np.maximum(1970 + self.now / YEAR - self.years, 0)))
+
     def since(self, moments: NDArray | int, values: NDArray) -> NDArray:
         """For each moment, the sum of `values` over the likes at that moment or later."""
         return np.append(0, np.cumsum(values))[np.searchsorted(-self.times, -moments, side="right")]
@@ -144,12 +149,11 @@ def trend_signals(likes: Likes) -> NDArray[np.float64]:
     shares = [likes.share(half_life) for half_life in (*HALF_LIVES, np.inf)]
     shares += [likes.share(half_life, likes.returning) for half_life in RETURNING_HALF_LIVES]
     time_here = likes.since(likes.first_times, likes.weights) / max(likes.weights.sum(), 1)
-    years_out = np.maximum(1970 + likes.now / YEAR - likes.years, 0)
     return np.column_stack(
         [
             *(np.log1p(share / SMALL_SHARE) for share in shares),
             likes.support * np.log(1.1 / (time_here + 0.1)),
-            np.nan_to_num(1 / (1 + years_out)),
+            likes.newness,
         ]
     )
 

@@ -124,8 +124,8 @@ class Items(Method):
         from graphrec.algorithms.items.blend import blend_hops
         from graphrec.algorithms.items.model import item_hops
 
-        if trends.blend and not by_taste and not self.recent:
-            return blend_hops(ratings, model, trends.blend, trends.trend)
+        if trends.blend and trends.profiles and not by_taste and not self.recent:
+            return blend_hops(ratings, model, trends.blend, trends.trend, trends.profiles)
         return item_hops(ratings, model, self.recent, trends.trend)
 
 

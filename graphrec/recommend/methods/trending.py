@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphrec.job import Job
+from graphrec.recommend.catalogue import Catalogue
 from graphrec.recommend.latest_likes import keep_for_next_load, likes_after_load, with_hashed_users
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
@@ -110,11 +111,11 @@ METHOD = Trending
 
 
 def build(job: Job, as_of: int | None = None) -> None:
-    """Store each movie's trend as of a moment; by default, now. It reads only the latest likes."""
+    """Store each movie's trend and profile as of a moment; by default, now. Only the latest likes count."""
     from graphrec.algorithms.items.trends import WINDOW, Likes
 
     job.ensure("popularity", "items")
-    state, movies, now = job.state, job.session.movies().sort_index(), as_of or int(time.time())
+    state, movies, now = job.state, Catalogue.stored(job.session).movies, as_of or int(time.time())
     with job.build("trending", {"as_of": as_of}, inputs=("ratings", "popularity", "items")) as new:
         # A file's times may be ahead of the clock, and the next load's trends must not lack those likes.
         until, revision = as_of or latest_possible_time(), job.revisions["ratings"]
@@ -131,15 +132,16 @@ def build(job: Job, as_of: int | None = None) -> None:
             likes = with_hashed_users(*read_likes(job.session, movies, until, since))
         keep_for_next_load(job, new, revision, None if as_of else likes, movies.index)
         past = Likes.latest(likes.users, likes.movies, likes.times, likes.years, now)
-        trends = trends_from(past, np.zeros(len(movies)), stored_blend(state))
+        trends = trends_from(past, movies, np.zeros(len(movies)), stored_blend(state))
         live = trends.blend is not None
         trending = movies.index[trends.is_trending].tolist() if live else []
-        write_trends(
-            job.database, new, Nodes.movies(movies.index), trends.trend.tolist() if live else None, trending
-        )
+        numbers = trends.trend.tolist() if live else None
+        profiles = trends.profiles.movies.round(4).tolist() if trends.profiles else None
+        write_trends(job.database, new, Nodes.movies(movies.index), numbers, trending, profiles)
         new.for_queries["live"] = live
-        if trends.blend:
+        if trends.blend and trends.profiles:
             new.for_queries |= {"taste": trends.blend.taste, "latest": trends.blend.latest}
+            new.for_queries["leadingTrend"] = trends.profiles.leading_trend
         # Likes older than a full window cannot be in the next one, which saves sorting them.
         since = int(likes.times[-1]) if len(likes.times) == WINDOW else 0
         new.summary |= {"live": live, "trending": len(trending), "now": now, "since": since}

@@ -7,7 +7,14 @@ from graphrec.store.state import RESETTING, State, begin_load, read_state
 
 _LOADED_NODES = ("User", "Movie", "Genre", "Tag", "Person")
 _MARKED_PROPERTIES = {
-    "Movie": ("graphrecPrior", "graphrecSameAs", "graphrecStanding", "graphrecTrend", "graphrecTrending"),
+    "Movie": (
+        "graphrecPrior",
+        "graphrecSameAs",
+        "graphrecStanding",
+        "graphrecTrend",
+        "graphrecTrending",
+        "graphrecProfile",
+    ),
     "User": ("graphrecUnrated", "graphrecUnmarked", "graphrecCentrality"),
 }
 _ENTERED_EDGES = ("RATED", "WATCHED", "WANTS", "DISMISSED")
