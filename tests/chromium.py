@@ -19,7 +19,9 @@ def chromium():
     with sync_playwright() as playwright:
         # Should a page try another host after all, the request is recorded and goes nowhere.
         only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=executable, args=[only_here, "--disable-quic"])
+        # Imitating a graphics card takes more of the processor than drawing without one.
+        flags = [only_here, "--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+        browser = playwright.chromium.launch(executable_path=executable, args=flags)
         yield browser
         browser.close()
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.servers", "tests.chromium", "tests.scheduling"]
+pytest_plugins = ["tests.servers", "tests.chromium", "tests.scheduling", "tests.grace"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -15,8 +15,6 @@ from click.testing import CliRunner
 from graphrec import Graph
 from graphrec.cli import main
 from graphrec.server import launch
-from graphrec.session import STATE_SECONDS
-from graphrec.store import builds
 from tests.town import write_town, write_village
 
 _OWN_SETTINGS = ("NEO4J_", "GRAPHREC_TMDB_", "GRAPHREC_LIMITS")
@@ -42,12 +40,6 @@ def own_surroundings(tmp_path_factory):
         settings = launch.server_settings
         patch.setattr(launch, "server_settings", lambda *given: [*settings(*given), NO_REPLANNING])
         yield
-
-
-@pytest.fixture
-def no_grace(monkeypatch):
-    """For a test that never reads during a job: a replaced build stays only until a session notices."""
-    monkeypatch.setattr(builds, "GRACE_SECONDS", STATE_SECONDS)
 
 
 class ServedGraph(Graph):

@@ -9,6 +9,12 @@ from graphrec.store.slides import literal, reference, tour
 from tests.town import taste_of
 
 PATIENCE = 90_000
+STOP_ANIMATIONS = """() => {
+    const still = new CSSStyleSheet();
+    still.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+    document.adoptedStyleSheets.push(still);
+}"""
+"""Browser's spinner would take the processor from the query that it waits for."""
 SLIDES = {slide.title: slide for slide in [*tour(), *reference()]}
 MAY_HAVE_NULLS = ("movie", "communities", "my_communities", "A user's communities")
 """A film may have no plot, and a community no genre."""
@@ -62,6 +68,7 @@ def guide(ml100k, page):
     )
     page.set_default_timeout(PATIENCE)
     page.goto(url)
+    page.evaluate(STOP_ANIMATIONS)
     page.locator("[data-testid=username]").fill(username)
     page.locator("[data-testid=password]").fill(password)
     page.locator("[data-testid=connect]").click()

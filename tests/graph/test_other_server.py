@@ -1,5 +1,6 @@
 """NEO4J_URI, pointed at a real server that belongs to another home."""
 
+import socket
 import time
 
 import pytest
@@ -47,12 +48,18 @@ def test_an_explicit_home_wins_and_a_reset_names_what_it_empties(
     assert len(remote.history("1")) == 2
 
 
-@pytest.mark.parametrize(
-    "given", [{"home": "a", "uri": "bolt://127.0.0.1:9"}, {"database": "a"}, {"home": ""}]
-)
-def test_no_argument_that_names_a_graph_is_ignored(given):
+@pytest.fixture
+def deaf_address():
+    """A port that this test holds, and does not listen on."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{deaf.getsockname()[1]}"
+
+
+@pytest.mark.parametrize("given", [{"home": "a", "uri": "bolt://{deaf}"}, {"database": "a"}, {"home": ""}])
+def test_no_argument_that_names_a_graph_is_ignored(given, deaf_address):
     with pytest.raises(InputError):
-        Graph(**given)
+        Graph(**{name: value.format(deaf=deaf_address) for name, value in given.items()})
 
 
 def test_someone_elses_graph_is_never_written_to(remote, village_files):
@@ -73,13 +80,15 @@ def test_someone_elses_graph_is_never_written_to(remote, village_files):
     ("variable", "value", "message"),
     [
         ("NEO4J_PASSWORD", "wrong-secret", "Check NEO4J_USERNAME and NEO4J_PASSWORD"),
-        ("NEO4J_URI", "bolt://127.0.0.1:9", "Cannot reach Neo4j"),
-        ("NEO4J_URI", "bolt://neo4j:wrong-secret@127.0.0.1:9", "not a usable NEO4J_URI"),
+        ("NEO4J_URI", "bolt://{deaf}", "Cannot reach Neo4j"),
+        ("NEO4J_URI", "bolt://neo4j:wrong-secret@{deaf}", "not a usable NEO4J_URI"),
         ("NEO4J_DATABASE", "absent", "Check NEO4J_DATABASE"),
     ],
 )
-def test_a_bad_connection_names_the_cause_and_no_password(remote, monkeypatch, variable, value, message):
-    monkeypatch.setenv(variable, value)
+def test_a_bad_connection_names_the_cause_and_no_password(
+    remote, monkeypatch, deaf_address, variable, value, message
+):
+    monkeypatch.setenv(variable, value.format(deaf=deaf_address))
     error = run("status", fails=True).stderr
     assert message in error
     assert "wrong-secret" not in error
