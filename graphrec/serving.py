@@ -91,9 +91,12 @@ class Service:
         """The session to score from. While a new build is being read, that is still the earlier one."""
         kept = self._in_memory.state
         if kept.identity != self._session.state.identity or not all(name in kept.parts for name in parts):
-            self._in_memory = self._session.frozen(self._in_memory)
-            self._swaps += 1
+            self._score_from(self._session.frozen(self._in_memory))
         return self._in_memory
+
+    def _score_from(self, session: Session) -> None:
+        self._in_memory = session
+        self._swaps += 1
 
     def _watch(self) -> None:
         while not self._stopped.wait(WATCH_SECONDS):
@@ -129,8 +132,8 @@ class Service:
                 if "audiences" in session.state.parts:
                     newcomer = Person(age=0)
                     method_named(DEFAULT)().for_person(newcomer).paths(session, People.one(session, newcomer))
-            self._in_memory, self._half_read = session, None
-            self._swaps += 1
+            self._half_read = None
+            self._score_from(session)
             if "about" in session.state.parts:
                 from graphrec.recommend.about.matching import read_ahead
 

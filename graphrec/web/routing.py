@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, get_origin, get_type_hints
+from typing import Any, TypeVar, get_origin, get_type_hints
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -35,6 +35,16 @@ QUERY: Any = Depends(_validated_query)
 """An endpoint that takes a query string declares `query: SomeParameters = QUERY`."""
 
 
+_KEPT: set[Callable[..., Any]] = set()
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+
+def answers_are_kept(endpoint: Endpoint) -> Endpoint:
+    """For an endpoint that takes only the request, a user and a query, and so can skip FastAPI's binding."""
+    _KEPT.add(endpoint)
+    return endpoint
+
+
 class CheckedRoute(APIRoute):
     """Validates the query string with the endpoint's model, and keeps everyone else from a visitor's data.
 
@@ -53,8 +63,6 @@ class CheckedRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        # Lists and home pages take nothing that is not checked here, so they can skip FastAPI's binding.
-        is_list = self.name in ("recommend_for_user", "home_of_user")
 
         async def checked(request: Request) -> Response:
             request.state.query = query = self._query(request)
@@ -62,7 +70,7 @@ class CheckedRoute(APIRoute):
                 await require_access(request, checked_user(user))
             if FROM_THE_PUBLIC in request.scope and request.method != "GET":
                 await request.app.state.rates.count_write(request)
-            if is_list:
+            if self.endpoint in _KEPT:
                 score = partial(self.endpoint, request, user, query)
                 return await request.app.state.answers.answer(request, checked_user(user or ""), score)
             return await handle(request)

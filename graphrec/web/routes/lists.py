@@ -36,13 +36,14 @@ from graphrec.web.parameters import (
     by_id,
 )
 from graphrec.web.public import FROM_THE_PUBLIC, hide_users
-from graphrec.web.routing import QUERY, CheckedRoute, require_access
+from graphrec.web.routing import QUERY, CheckedRoute, answers_are_kept, require_access
 
 router = APIRouter(tags=["recommendations"], route_class=CheckedRoute)
 _ABOUT_WHOM = {"user", "ratings", "age", "gender", "occupation", "partners"}
 
 
 @router.get(f"{USER}/recommendations", response_model=list[shapes.Recommendation])
+@answers_are_kept
 async def recommend_for_user(request: Request, user: UserId, query: UserList = QUERY) -> Response:
     """The best movies that a stored user has not seen, each with its reason."""
     person, backend = Person(checked_user(user)), backend_of(request)
@@ -79,6 +80,7 @@ async def recommend_for_history(request: Request, choices: PostedList) -> Respon
 
 
 @router.get(f"{USER}/home", response_model=list[shapes.HomeRow])
+@answers_are_kept
 async def home_of_user(request: Request, user: UserId, query: HomePage = QUERY) -> Response:
     """A user's home page. Someone unknown, or without ratings, gets the fallback rows."""
     return await _home(request, checked_user(user), query)

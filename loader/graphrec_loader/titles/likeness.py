@@ -11,15 +11,15 @@ from rapidfuzz.distance import OSA
 
 from graphrec_loader.films import Film
 from graphrec_loader.titles.parsing import plain_words, without_article
+from graphrec_loader.titles.spellings import NUMERALS, SUBTITLE_BREAK
 
 Words = tuple[str, ...]
 
 _NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty",
-    "i ii iii iv v vi vii viii ix",
+    "seventeen eighteen nineteen twenty"
 )
-_RESPELT = {word: str(number) for words in _NUMBERS for number, word in enumerate(words.split(), 1)}
+_RESPELT = {word: str(number) for number, word in enumerate(_NUMBERS.split(), 1)} | NUMERALS | {"i": "1"}
 _TENS = ("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _RESPELT |= {word: str(10 * tens) for tens, word in enumerate(_TENS, 3)}
 _RESPELT |= {
@@ -35,7 +35,6 @@ _RESPELT |= {
 _BRITISH = re.compile(r"(?<=\w{3})our")
 _UNSAID = {"the", "a", "an", "and", "n", "part", "vol", "volume", "chapter", "episode"}
 _COMMON = {"of", "in", "to", "on", "for", "with", "at", "from", "my", "no", "de", "la", "1", "2", "3"}
-_BREAK = re.compile(r"(?: or)?: | [-\u2013\u2014] |, or,? ")
 _PRESENTER = re.compile(r"(?!The )(?:(?:\S+ ){1,3}?\S+?|Disney|Marvel)(?:['\u2019]s?| [Pp]resents) (.+)")
 
 
@@ -176,7 +175,7 @@ def _words(title: str) -> Words:
 
 
 def _parts(title: str) -> list[Words]:
-    return list(filter(None, map(_words, _BREAK.split(title))))
+    return list(filter(None, map(_words, SUBTITLE_BREAK.split(title))))
 
 
 def _telling(words: Words) -> set[str]:

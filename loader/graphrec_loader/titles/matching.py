@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphrec_loader.films import Film, bare_number, films_of, values
 from graphrec_loader.titles.likeness import Likeness, SimilarTitles
@@ -53,6 +53,27 @@ class Match:
     def ambiguous(self) -> bool:
         """Whether the candidates all fit, rather than only resemble what was asked for."""
         return self.reason == _SEVERAL
+
+
+class _Row(NamedTuple):
+    """An imported row, parsed. `names` has its title as written and without a year, or is empty."""
+
+    names: tuple[str, ...]
+    other_titles: tuple[str, ...]
+    year: int | None
+    imdb: str | None
+    tmdb: str | None
+
+    @classmethod
+    def of(
+        cls, title: str | None, year: int | None, imdb: str | None, tmdb: str | None, others: Sequence[str]
+    ) -> "_Row":
+        ids = bare_number(imdb), bare_number(tmdb)
+        if not isinstance(title, str) or not title.strip():
+            return cls((), (), None, *ids)
+        parsed = parse_title(title)
+        year = int(bare_number(year) or 0) or parsed.year
+        return cls((title, parsed.title), (*others, *parsed.other_titles), year, *ids)
 
 
 class TitleIndex:
@@ -103,11 +124,10 @@ class TitleIndex:
         other_titles: Sequence[str] = (),
     ) -> Match:
         """The movie that an imported row stands for: by id, else by its title or a near one, and its year."""
-        match = self.match_exactly(title, year, imdb_id, tmdb_id, other_titles=other_titles)
-        if not (match.movie_id or match.ambiguous) and isinstance(title, str) and title.strip():
-            parsed = parse_title(title[:MAX_TEXT])
-            year = int(bare_number(year) or 0) or parsed.year
-            match = self._match_nearly(parsed.title, year, bare_number(imdb_id), bare_number(tmdb_id))
+        row = _Row.of(title, year, imdb_id, tmdb_id, other_titles)
+        match = self._match_exactly(row)
+        if not (match.movie_id or match.ambiguous) and row.names:
+            match = self._match_nearly(row.names[-1][:MAX_TEXT], row.year, row.imdb, row.tmdb)
         return self._with_leader(match) if match.ambiguous else match
 
     def match_exactly(
@@ -120,18 +140,19 @@ class TitleIndex:
         other_titles: Sequence[str] = (),
     ) -> Match:
         """As `match`, but by the very title or one of its parts, and never by which film is more popular."""
-        imdb, tmdb = bare_number(imdb_id), bare_number(tmdb_id)
+        return self._match_exactly(_Row.of(title, year, imdb_id, tmdb_id, other_titles))
+
+    def _match_exactly(self, row: _Row) -> Match:
+        names, other_titles, year, imdb, tmdb = row
         if identified := self._by_outside_id.get(("imdb", imdb)) or self._by_outside_id.get(("tmdb", tmdb)):
             return self._one_of(identified)
-        if not isinstance(title, str) or not title.strip():
+        if not names:
             return Match(reason="no movie in the catalogue has that id")
-        parsed = parse_title(title)
-        year = int(bare_number(year) or 0) or parsed.year
         fits: dict[int, Fit] = {}
-        for name in (*other_titles, *parsed.other_titles):
+        for name in other_titles:
             found = self._spellings.equal(plain_words(name))
             fits |= {at: Fit.OTHER_TITLE for at, fit in found.items() if fit < Fit.PART}
-        for name in {title, parsed.title}:
+        for name in set(names):
             for at, fit in self._spellings.equal(plain_words(name)).items():
                 fits[at] = min(fit, fits.get(at, fit))
         possible = {at: fit for at, fit in fits.items() if not _contradicts(self._films[at], imdb, tmdb)}

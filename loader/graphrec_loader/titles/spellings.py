@@ -12,9 +12,9 @@ from rapidfuzz.distance import OSA
 from graphrec_loader.films import Film
 from graphrec_loader.titles.parsing import plain_words, without_article
 
-_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
-_NUMBERED = re.compile(rf" (?:(?:part|vol|volume) (\d+|{'|'.join(_NUMERALS)})|({'|'.join(_NUMERALS)}))\b")
-_SUBTITLE = re.compile(r": | - ")
+NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+_NUMBERED = re.compile(rf" (?:(?:part|vol|volume) (\d+|{'|'.join(NUMERALS)})|({'|'.join(NUMERALS)}))\b")
+SUBTITLE_BREAK = re.compile(r"(?: or)?: | [-\u2013\u2014] |, or,? ")
 
 
 class Fit(IntEnum):
@@ -68,7 +68,7 @@ class Spellings:
         for word in sorted(set(without_article(words).split()), key=len, reverse=True):
             forms = [
                 f" {word} " if whole else f" {word}",
-                *([f" {_NUMERALS[word]} "] if word in _NUMERALS else []),
+                *([f" {NUMERALS[word]} "] if word in NUMERALS else []),
             ]
             if typos and word not in self._vocabulary:
                 limit = max(allowed_typos(word), len(word) == 4)
@@ -131,7 +131,7 @@ class Spellings:
 
 def part_keys(title: str) -> Iterator[str]:
     """The keys of a title's first and last parts, where they have several words, as "Star Wars" has."""
-    parts = _SUBTITLE.split(title)
+    parts = SUBTITLE_BREAK.split(title)
     for part in (parts[0], parts[-1]) if len(parts) > 1 else ():
         words = plain_words(part)
         if " " in without_article(words) and not words.startswith(("part ", "vol ", "volume ", "episode ")):
@@ -141,6 +141,6 @@ def part_keys(title: str) -> Iterator[str]:
 def _with_digits(words: str) -> str:
     def digits(match: re.Match[str]) -> str:
         number = match[1] or match[2]
-        return " " + _NUMERALS.get(number, number)
+        return " " + NUMERALS.get(number, number)
 
     return _NUMBERED.sub(digits, words)
