@@ -207,12 +207,9 @@ def require_parts(session: Session, parts: Sequence[str]) -> None:
         with job_on_data(session) as job:
             job.ensure(*missing)
         return
-    stale = [
-        name
-        for name in parts
-        if state.parts[name].build not in session.reported_stale and state.is_stale(name)
-    ]
-    if stale:
+    if any(state.parts[name].build not in session.reported_stale and state.is_stale(name) for name in parts):
+        # One command may ask for several sets of parts, so the first notice names every stale one.
+        stale = [name for name in state.parts if state.is_stale(name)]
         session.reported_stale.update(state.parts[name].build for name in stale)
         log.info(
             "Built before the latest changes: %s. `graphrec build` brings them up to date.", ", ".join(stale)

@@ -53,7 +53,9 @@ def test_communities_of_an_edge_file_wait_for_no_library_that_they_do_not_need(t
     (tmp_path / "edges.txt").write_text("a b\nb c\nc a\nc d\n")
     words = ["communities", "--k", "3", "--format", "json", "--edges", str(tmp_path / "edges.txt")]
     # This run leaves the compiled kernels on disk.
-    assert json.loads(run("", *words).stdout)[0]["members"] == ["a", "b", "c"]
+    result = run("", *words)
+    assert json.loads(result.stdout)[0]["members"] == ["a", "b", "c"]
+    assert "1 community covers 75% of 4 nodes." in result.stderr
     line = [sys.executable, "-X", "importtime", "-m", "graphrec", *words]
     imports = subprocess.run(line, check=True, capture_output=True, text=True).stderr.split()
     assert "numba" in imports and {"pandas", "neo4j", "scipy.linalg"}.isdisjoint(imports)

@@ -15,6 +15,7 @@ from graphrec.store.lock import job_lock
 from graphrec.store.ownership import refuse_foreign
 from graphrec.store.reading.lookups import count_entries, holds_data
 from graphrec.store.state import count_contents, count_elements
+from graphrec_loader.wording import count
 
 MOST_DELETED = 500_000
 """With more nodes and edges than this, restarting on an empty folder is quicker than deleting them."""
@@ -72,15 +73,19 @@ def describe_loss(session: Session, failure: str | None, *, spare_adopted: bool 
     if not holds_data(database):
         return None
     counts = count_contents(database)
-    number = "any" if counts["ratings"] > MOST_SEARCHED else f"{count_entries(database):,}"
-    entered = f"{number} ratings and list entries that people made here"
+    entries = "ratings and list entries"
+    if counts["ratings"] > MOST_SEARCHED:
+        entered = f"any {entries} that people made here"
+    else:
+        entered = f"{count(count_entries(database), 'rating or list entry', entries)} that people made here"
     if state.adopted and spare_adopted:
         return (
             f"graphrec's own additions to {session.connection.location}, which is adopted, "
             f"including {entered}"
         )
     return (
-        f"{counts['users']:,} users, {counts['movies']:,} movies and {counts['ratings']:,} ratings from "
+        f"{count(counts['users'], 'user')}, {count(counts['movies'], 'movie')} and "
+        f"{count(counts['ratings'], 'rating')} from "
         f"{session.connection.location}, with everything built on them, including {entered}"
     )
 

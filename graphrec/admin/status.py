@@ -13,6 +13,7 @@ from graphrec.session import Session
 from graphrec.store.ownership import is_foreign
 from graphrec.store.queries import FOLDER
 from graphrec.store.state import State, count_contents
+from graphrec_loader.wording import count
 
 
 @dataclass(frozen=True)
@@ -123,8 +124,11 @@ def _describe_blend(facts: dict[str, Any]) -> list[str]:
 
 def _describe_trends(facts: dict[str, Any]) -> list[str]:
     """Takes what it describes out of `facts`."""
-    live, count, now = (facts.get(key) for key in ("live", "trending", "now"))
+    live, trending, now = (facts.get(key) for key in ("live", "trending", "now"))
     facts.clear()
     if not live or now is None:
         return ["the audience is not live, so lists are by taste"]
-    return [f"live as of {datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M} UTC", f"{count:,} movies trending"]
+    return [
+        f"live as of {datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M} UTC",
+        f"{count(trending or 0, 'movie')} trending",
+    ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphrec.checks import FilePath, checked_whole
+from graphrec_loader.wording import count
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -127,9 +128,8 @@ def edge_rows(
     sweep = _sweep_rows(found)
     if isinstance(k, Iterable):
         return sweep, SWEEP_COLUMNS
-    log.info(
-        f"{sweep[0]['communities']:,} communities cover {sweep[0]['coverage']:.0%} of {len(ids):,} nodes."
-    )
+    covering = count(sweep[0]["communities"], "community covers", "communities cover")
+    log.info(f"{covering} {sweep[0]['coverage']:.0%} of {count(len(ids), 'node')}.")
     by_community = found[k].tocsc()
     members = np.split(np.array(ids, object)[by_community.indices], by_community.indptr[1:])[:-1]
     rows = [

@@ -12,6 +12,7 @@ from graphrec.job import Job, job_on_data, require_parts
 from graphrec.session import Session
 from graphrec.store.reading.groupings import network_part
 from graphrec.store.state import State
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 _METRICS = ("degree", "closeness", "betweenness")
@@ -125,7 +126,10 @@ def rules(
         users = members[:, [checked_community(part, community) - 1]].nonzero()[0]
     rules = Likes(ratings).rules(users, support, confidence, max_length, n)
     facts = rules.attrs
-    log.info(f"{facts['found']:,} rules among {facts['users']:,} users at a support of {facts['support']:g}.")
+    log.info(
+        f"{count(facts['found'], 'rule')} among {count(facts['users'], 'user')} "
+        f"at a support of {facts['support']:g}."
+    )
     return rules
 
 

@@ -10,6 +10,7 @@ import click
 from graphrec.cli.base import pass_graph
 from graphrec.cli.communities import families_of
 from graphrec.cli.output import show
+from graphrec_loader.wording import count
 
 if TYPE_CHECKING:
     from graphrec.graph import Graph
@@ -30,7 +31,8 @@ def demo(graph: Graph) -> None:
     graph.load_movielens()
     communities = graph.communities(k=11)
     click.echo(
-        f"\nThe {len(communities)} communities at k = 11, in families, named after what sets each apart:\n"
+        f"\nThe {count(len(communities), 'community', 'communities')} at k = 11, in families, "
+        "named after what sets each apart:\n"
     )
     show(families_of(communities))
     click.echo(f"\nThe top 10 for user {USER}:\n")

@@ -9,6 +9,7 @@ from graphrec.job import Job
 from graphrec.store.loading.catalogue import add_credits, add_keywords, export_credits, fill_movies
 from graphrec.store.loading.datasets import Counts, count_ratings_of
 from graphrec_loader.catalogue import Catalogue, match_movies
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 _CREDIT_KEY = ["movieId", "personId", "job"]
@@ -83,4 +84,4 @@ def _report(job: Job, catalogue: Catalogue, known: int, matched: list[str]) -> N
     if known:
         covered, ratings = count_ratings_of(job.database, matched)
         share = f", which hold {covered / ratings:.1%} of its ratings" if ratings else ""
-        log.info(f"Matched {len(matched):,} of the graph's {known:,} movies{share}.")
+        log.info(f"Matched {len(matched):,} of the graph's {count(known, 'movie')}{share}.")

@@ -14,9 +14,9 @@ from graphrec.store.loading.datasets import Counts, write_movies, write_scale, w
 from graphrec.store.loading.ratings import write_ratings
 from graphrec.store.people.erasure import erasure_times, read_erasures
 from graphrec.store.state import begin_adding, begin_load, finish_load
-from graphrec_loader.assemble import count
 from graphrec_loader.dataset import Dataset
 from graphrec_loader.titles.parsing import parse_title, plain_words
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 CATALOGUES = ("imdb", "tmdb")
@@ -146,7 +146,8 @@ def _note_untitled(job: Job, added: int) -> None:
     titles = job.session.movies()["title"]
     if titles.notna().any():
         examples = ", ".join(titles.index[titles.isna()][:3])
-        log.info(f"{added:,} new movie id(s) have no title, such as {examples}. --movies FILE gives titles.")
+        untitled = count(added, "new movie id has", "new movie ids have")
+        log.info(f"{untitled} no title, such as {examples}. --movies FILE gives titles.")
 
 
 def check_dataset(dataset: Dataset) -> None:

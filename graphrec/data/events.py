@@ -16,8 +16,9 @@ from graphrec.session import Session, empty_graph_error
 from graphrec.store.loading.datasets import Counts, read_scale
 from graphrec.store.loading.events import Outcome, write_events
 from graphrec.store.loading.movies import write_films
-from graphrec_loader.assemble import count, refuse_unrelated
+from graphrec_loader.assemble import refuse_unrelated
 from graphrec_loader.dataset import Event
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 EVENTS_AT_ONCE = 20_000

@@ -13,11 +13,11 @@ from graphrec.frames import rows_of
 from graphrec.session import Session
 from graphrec.store.people.entries import Entry, Kind
 from graphrec.store.people.imports import import_history
-from graphrec_loader.assemble import count
 from graphrec_loader.dataset import STARS_OF_THUMBS
 from graphrec_loader.films import values
 from graphrec_loader.formats.history import History
 from graphrec_loader.titles.matching import MOST_CANDIDATES, Match, TitleIndex
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 COLUMNS = ["title", "year", "rating", "outcome", "movieId", "reason"]

@@ -12,7 +12,6 @@ from graphrec.data.loading import finish_loading, require_own_graph
 from graphrec.errors import DownloadError, InputError
 from graphrec.job import exclusive, start_job
 from graphrec.session import Session, empty_graph_error
-from graphrec_loader.assemble import count
 from graphrec_loader.films import Film, films_of
 from graphrec_loader.formats.history import History
 from graphrec_loader.tmdb_api import HOW_TO_GET_A_TOKEN, tmdb_token
@@ -21,6 +20,7 @@ from graphrec_loader.tmdb_api.client import Client
 from graphrec_loader.tmdb_api.kept import KeptAnswers
 from graphrec_loader.tmdb_api.lookup import look_up
 from graphrec_loader.tmdb_api.tables import catalogue_of
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 

@@ -13,6 +13,7 @@ from graphrec.algorithms.items.trends import Likes, is_live
 from graphrec.algorithms.popularity import rating_counts
 from graphrec.algorithms.ratings import Ratings
 from graphrec.errors import InputError
+from graphrec_loader.wording import count
 
 PERIODS = 10
 
@@ -100,7 +101,7 @@ def given_split(train: Ratings, test: Ratings) -> Split:
     in_both = np.isin(train_pairs, test_pairs)
     if in_both.any():
         logging.getLogger("graphrec").info(
-            f"{in_both.sum():,} test ratings were in the training part too, and were left out of it."
+            f"Left out of the training part {count(in_both.sum(), 'test rating')} that it had too."
         )
     return Split(train.only(~in_both), test)
 

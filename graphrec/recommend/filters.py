@@ -171,6 +171,8 @@ def _run_filter(session: Session, asked: Mapping[str, Any]) -> frozenset[str]:
         years = session.movies()["year"].dropna()
         known = f"are from {years.min()} to {years.max()}" if len(years) else "have no years"
         log.info("No movie passes the filters. This graph's movies %s.", known)
+    elif not movie_ids:
+        log.info("No movie passes the filters.")
     return frozenset(movie_ids)
 
 

@@ -14,7 +14,7 @@ from graphrec.data.titles import find_movie, find_movies
 from graphrec.errors import InputError, LimitError, ServerError
 from graphrec.frames import frame
 from graphrec.job import job_on_data, require_parts
-from graphrec.recommend.about.wording import example_and_wish
+from graphrec.recommend.about.wording import decade_and_wish, example_and_wish
 from graphrec.recommend.filters import Filters, Limits
 from graphrec.recommend.method import TRENDING, Method
 from graphrec.recommend.methods import method_named, method_names
@@ -200,7 +200,23 @@ def list_for(
     session = ready_session(session, chosen)
     limits = _limits(session, person, watchlist, filters)
     rows = _rows(session, chosen, person, n, limits, chosen.named_paths if with_reasons else 0)
+    if not rows:
+        _say_why_empty(session, limits, watchlist, filters)
     return finished(rows, chosen, limits, with_reasons)
+
+
+def _say_why_empty(
+    session: Session, limits: Limits, watchlist: bool, filters: Filters, wish: str = ""
+) -> None:
+    if session.service:
+        return
+    allowed = "on the watchlist" if watchlist else "allowed"
+    if limits.only is None or limits.only:
+        which = "that fits the description" if wish else f"that is {allowed}"
+        log.info(f"The list is empty: any movie {which} has been seen, left out or hidden, or does not suit.")
+    elif watchlist or filters.get("only") is not None:
+        # Where the other filters alone leave nothing, they have said so.
+        log.info(f"The list is empty: no movie is {allowed}, or none of those passes the filters.")
 
 
 def _reranked_list(
@@ -221,6 +237,9 @@ def _reranked_list(
         raise InputError("A shared list cannot use this method, whose reasons name other users.")
     if about is not None:
         example, about = example_and_wish(session, about)
+        if filters.get("from_year") is None and filters.get("to_year") is None:
+            years, about = decade_and_wish(about)
+            filters = filters | years
         if example:
             person = Person(person.user_id, {example: LIKE_STARS, **person.ratings}, times=person.times)
     limits = _limits(session, person, watchlist, filters, partners)
@@ -236,6 +255,8 @@ def _reranked_list(
         rows = described_rows(session, about, None if is_for_nobody else taste, examples, n, limits)
     else:
         rows = taste(n, limits)
+    if not rows:
+        _say_why_empty(session, limits, watchlist, filters, about or "")
     rows = _ranked(list(map(limits.as_asked, rows)), person)
     # From the joint score and one's own, a partner's could be worked out.
     return [row | {"score": round(1 / row["rank"], 6)} for row in rows] if is_private else rows

@@ -11,6 +11,7 @@ from graphrec.job import job_on_data
 from graphrec.recommend.resemblance import stored_traits
 from graphrec.session import Session
 from graphrec.store.state import State
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 
@@ -25,7 +26,7 @@ def tune(session: Session, seconds: float = 300, *, trials: int | None = None, s
     split = time_split if default_split(ratings, int(time.time())) == "replay" else random_split
     found = tune_items(ratings, seconds, split=split, traits=stored_traits(session), trials=trials, seed=seed)
     log.info(
-        f"After {found.trials:,} trials, nDCG@10 on ratings that the search did not see is "
+        f"After {count(found.trials, 'trial')}, nDCG@10 on ratings that the search did not see is "
         f"{found.tuned_score:.4f}, against {found.default_score:.4f} for the defaults (the gain's 95% "
         f"interval is {found.gain.low:+.4f} to {found.gain.high:+.4f}). "
         + (

@@ -5,6 +5,7 @@ import uuid
 from graphrec.errors import RefusedError
 from graphrec.store.database import Database, Transaction
 from graphrec.store.state import FORMAT_VERSION, State, read_state
+from graphrec_loader.wording import count
 
 PLAIN_PROPERTIES = {"Movie": ("popularity",), "User": ("communities", "degree", "closeness", "betweenness")}
 """Derived properties whose names an adopted graph may already use. There they are left alone."""
@@ -99,7 +100,10 @@ def _check_adoptable(database: Database) -> None:
             RETURN count(*) - count(DISTINCT CASE WHEN n.{key} IS :: STRING THEN n.{key} END)"""
         )
         if unusable:
-            faults.append(f"{unusable:,} {label} nodes lack a `{key}` that is a string of their own")
+            faults.append(
+                f"{count(unusable, f'{label} node lacks', f'{label} nodes lack')} a `{key}` "
+                "that is a string of their own"
+            )
     if faults:
         raise RefusedError(f"This graph cannot be adopted: {'; '.join(faults)}. Nothing was written.")
 

@@ -10,12 +10,9 @@ from graphrec_loader.dataset import RATING_KINDS, Dataset
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.table import Table
 from graphrec_loader.tables.times import optional_times
+from graphrec_loader.wording import count
 
 LOWEST_STARS, HIGHEST_STARS = 0.5, 5.0
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def outside_stars(values: pd.Series) -> pd.Series:

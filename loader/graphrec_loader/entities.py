@@ -7,6 +7,7 @@ import pandas as pd
 from graphrec_loader.catalogue import movielens_genres
 from graphrec_loader.dataset import GENDERS
 from graphrec_loader.tables.table import NO_VALUE, Table
+from graphrec_loader.tables.times import spreadsheet_years
 from graphrec_loader.titles.parsing import Title, parse_title
 
 _NOT_GENRES = {"unknown", "(no genres listed)", *NO_VALUE}
@@ -90,10 +91,11 @@ def split_genres(text: str) -> list[str]:
 
 def read_years(table: Table, column: str) -> pd.Series:
     """The year of each cell, which may be a whole date."""
-    years = table.raw(column).str.extract(r"(?:^|\D)((?:18|19|20)\d\d)(?:\D|$)")[0]
+    years = table.raw(column).str.extract(r"(?:^|\D)((?:18|19|20)\d\d)(?:\D|$)")[0].astype("Int64")
+    years = spreadsheet_years(table.maybe_numbers(column)).fillna(years)
     unknown = table.is_missing(column) | (table.raw(column) == "0")
     table.tolerate(years.isna() & ~unknown, column, "is not a year.")
-    return years.astype("Int64")
+    return years
 
 
 def read_imdb_ids(table: Table, column: str) -> pd.Series:

@@ -8,12 +8,13 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from graphrec.errors import InputError
+from graphrec.rebuilding import schedule
 from graphrec.recommend.about.model import MODEL_FILES, REPOSITORY, REVISION, TOKENIZER_FILE
+from graphrec.recommend.about.wording import decade_and_wish
 from tests.graph.test_browser import rows
 from tests.town import MOVIES, taste_of
 from tests.web.site import body, eventually, ids, problem, running_site
 
-pytestmark = pytest.mark.usefixtures("no_grace")
 ROBBERY = "A gang of thieves plans to rob a bank, and quarrels over the stolen money."
 FILMS = pd.DataFrame(
     [
@@ -37,7 +38,9 @@ def found(graph, about, *whom, **options):
     return graph.recommend(*whom, about=about, **options)["movieId"].tolist()
 
 
-def test_a_server_embeds_the_films_when_it_is_first_asked(graph):
+def test_a_server_embeds_the_films_when_it_is_first_asked(graph, monkeypatch):
+    # Or it would first build the parts that only its other pages need, which tests/web covers.
+    monkeypatch.setattr(schedule, "_SERVED_PARTS", ())
     with running_site(graph) as site:
         asked = partial(site.get, "/api/recommendations?about=a+bank+heist&genre=Comedy&details=true")
         assert problem(asked())[0] == 503
@@ -80,7 +83,25 @@ def test_examples_moods_and_negations_are_understood(graph):
     assert "18" not in found(graph, "a bank heist, not too scary")
 
 
+@pytest.mark.parametrize(
+    ("wish", "first", "rest"),
+    [
+        ("90s", 1990, ""),
+        ("'80s horror", 1980, "horror"),
+        ("a 2000s teen comedy about a bet", 2000, "a teen comedy about a bet"),
+        ("a slow film about grief from the seventies", 1970, "a slow film about grief"),
+        ("a man in his 80s", None, "a man in his 80s"),
+        ("in the 1920s", None, "in the 1920s"),
+    ],
+)
+def test_a_decade_is_told_from_a_setting_or_an_age(wish, first, rest):
+    years, left = decade_and_wish(wish)
+    assert (years.get("from_year"), left) == (first, rest)
+
+
 def test_filters_apply(graph):
+    assert found(graph, "a 50s heist") == found(graph, "a heist", from_year=1950, to_year=1959)
+    assert set(graph.recommend(about="90s")["year"] // 10) == {199}
     assert found(graph, "a bank heist", genres="Western")[0] == "20"
     assert set(found(graph, "a bank heist", exclude=["18", "19"], to_year=1949)).isdisjoint(
         {"18", "19", "20"}

@@ -134,7 +134,7 @@ def test_a_later_file_that_names_known_movies_by_title_is_refused_and_unknown_id
         load(empty, ("bo", "Fargo", 5), ("bo", "Heat (1995)", 4))
     with caplog.at_level("INFO", "graphrec"):
         load(empty, ("bo", "11", 5), ("bo", "13", 4))
-    assert "1 new movie id(s) have no title, such as 13" in caplog.text
+    assert "1 new movie id has no title, such as 13" in caplog.text
 
 
 def test_other_titles_for_the_same_ids_need_merge(empty):

@@ -95,8 +95,16 @@ def test_runtime_and_person_filters(graph):
     assert listed("--runtime 100") == listed("--runtime -100") == {"32", "35"}
     assert listed("--runtime 100-") == listed("--person 'ida lupino'") == {"35", "38"}
     assert listed("--person 'agnes varda' --person 'Ida Lupino' --runtime 80-99") == {"32"}
+    assert listed("--person lupino") == {"35", "38"}
+    assert "closest are: Ida Lupino" in graph.command("recommend --user ann --person lupi", fails=True).stderr
+    for options, reason in {
+        "--runtime 10": "No movie passes the filters.",
+        "--person varda --like id:32": "has been seen",
+        "--watchlist --person varda": "watchlist",
+    }.items():
+        assert reason in graph.command(f"recommend --user ann {options}").stderr
     assert (
-        "closest are: Ida Lupino" in graph.command("recommend --user ann --person lupino", fails=True).stderr
+        graph.command("recommend --user ann --user bob --method community").stderr.count("Built before") == 1
     )
     for wrong in ("120-90", "2h", "-"):
         graph.command("recommend --user ann --runtime", wrong, fails=True)

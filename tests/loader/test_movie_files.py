@@ -29,3 +29,10 @@ def test_an_unclear_date_is_refused(tmp_path, date, cause):
 
 def test_a_row_of_totals_is_no_film(tmp_path):
     assert films_of(tmp_path, "m1,Alien,117,", "Total,,117,") == films_of(tmp_path, "m1,Alien,117,")
+
+
+def test_a_spreadsheets_thousands_points_and_day_numbers_are_read(write):
+    films = read_movies(write("id;year;runtime\na;34567;1.170\nb;1999;95\n"))[0]
+    assert [(film["year"], film["runtime"]) for film in films] == [(1994, 1170), (1999, 95)]
+    films = read_movies(write("id;runtime\na;1.170\nb;95.25\n"))[0]
+    assert [film["runtime"] for film in films] == [1, 95]

@@ -250,11 +250,15 @@ def test_the_search_box_takes_a_description_and_lists_narrow_by_length_and_perso
     town.build_about()
     page = arrive({9: 5})
     titles, box = page.locator(".card h2"), page.get_by_label("Find or describe a film")
-    page.get_by_label("Director or actor").fill("agnes varda")
+    page.get_by_label("Director or actor").fill("varda")
     page.keyboard.press("Enter")
     expect(titles).to_have_count(2)
     page.get_by_label("Length").select_option("90")
     expect(titles).to_have_text(["Western Film 89"])
+
+    page.evaluate("location.hash = '#/?fromYear=1990&toYear=1959'")
+    expect(page.get_by_role("alert")).to_contain_text("wrong way round")
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
 
     box.fill("a shark attacks swimmers")
     box.press("Enter")

@@ -32,6 +32,7 @@ from graphrec.store.reading.content import export_content
 from graphrec.store.reading.export import export_edges
 from graphrec.store.reading.groupings import network_part, personal_tags
 from graphrec.store.state import Part, grouping_part
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 CARD_MOVIES = 5
@@ -94,10 +95,10 @@ def store_grouping(
             new.become_default_grouping(grouping.name)
             own = (members.indices[start:stop] for start, stop in pairwise(members.indptr))
             new.properties(job.users, communities=[[labels[c] for c in sorted(found)] for found in own])
-    others = f"; {closest.nnz:,} more get the closest one" if closest.nnz else ""
+    others = f"; {count(closest.nnz, 'more gets', 'more get')} the closest one" if closest.nnz else ""
     log.info(
-        f"{len(rows):,} communities cover {covered:,} of {len(ratings.users):,} users "
-        f"({new.summary['coverage']:.0%}){others}."
+        f"{count(len(rows), 'community covers', 'communities cover')} {covered:,} of "
+        f"{count(len(ratings.users), 'user')} ({new.summary['coverage']:.0%}){others}."
     )
     if rows and by_date is not None:
         log.info(f"Membership explains {by_date:.0%} of when people rated.")

@@ -29,6 +29,7 @@ from graphrec.session import Session
 from graphrec.store.edges import Nodes
 from graphrec.store.trends import write_trends
 from graphrec_loader.tables.times import latest_possible_time
+from graphrec_loader.wording import count
 
 if TYPE_CHECKING:
     from graphrec.algorithms.content.traits import Traits
@@ -147,7 +148,9 @@ def build(job: Job, as_of: int | None = None) -> None:
         new.summary |= {"live": live, "trending": len(trending), "now": now, "since": since}
     if live:
         log.info(
-            "Trending as of %s: %s movies.", f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d}", len(trending)
+            "Trending as of %s: %s.",
+            f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d}",
+            count(len(trending), "movie"),
         )
 
 

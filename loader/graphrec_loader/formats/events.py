@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from graphrec_loader.assemble import count, outside_stars
+from graphrec_loader.assemble import outside_stars
 from graphrec_loader.dataset import EVENT_KINDS, MOST_PLAYS, STARS, Event
 from graphrec_loader.errors import InputError
 from graphrec_loader.tables.headers import RATINGS, VIEWING, with_chosen_headers
@@ -14,6 +14,7 @@ from graphrec_loader.tables.layout import Columns, header_key, quote
 from graphrec_loader.tables.sources import Source, table_parts
 from graphrec_loader.tables.table import Table
 from graphrec_loader.tables.times import read_times
+from graphrec_loader.wording import count
 
 IGNORE = "ignore"
 MOST_NAMED_ROWS = 10

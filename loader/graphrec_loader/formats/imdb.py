@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tqdm import tqdm
 
-from graphrec_loader.assemble import count
 from graphrec_loader.catalogue import Catalogue, credit_table, match_movies, movielens_genres
 from graphrec_loader.download import cache_folder, download
 from graphrec_loader.entities import lists, original_titles, read_imdb_ids, split_genres
@@ -22,6 +21,7 @@ from graphrec_loader.tables.rows import text_parts
 from graphrec_loader.tables.table import Table
 from graphrec_loader.titles.parsing import plain_words
 from graphrec_loader.titles.spellings import title_key
+from graphrec_loader.wording import count
 
 IMDB = "https://datasets.imdbws.com"
 FILM_TYPES = ["movie", "tvMovie"]

@@ -18,6 +18,7 @@ _THOUSANDS = r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$"
 _THOUSANDS_OR_DECIMALS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
 _SPACED_THOUSANDS = r"^[1-9]\d{0,2}(\pZ\d{3})+([.,]\d+)?$"
 _DECIMAL_COMMA = r"^[+-]?\d+,\d+$"
+_POINTED_THOUSANDS = r"^([1-9]\.\d{3}|[1-9]\d{0,2}(\.\d{3}){2,})$"
 FEWEST_FOR_A_WRONG_COLUMN = 3
 
 
@@ -112,8 +113,10 @@ class Table:
         """Finite floats, with a decimal point or comma, and NaN for everything else.
 
         "1,200" is 1.2 if other cells have decimal commas, else 1200 among `whole` numbers, and else NaN.
+        Among `whole` numbers, "1.200" is 1200 too, unless other cells have decimal points.
         """
         cells = pa.array(self.raw(column))
+        cells = _without_thousands_points(cells) if whole else cells
         try:
             numbers = pc.cast(cells, pa.float64())
         except pa.ArrowInvalid:
@@ -145,6 +148,16 @@ class Table:
         odd = (numbers % 1 > 0) | (numbers.abs() > 2**53)
         self.tolerate(odd, column, "is not a whole number.")
         return numbers.mask(odd).astype("Int64")
+
+
+def _without_thousands_points(cells: pa.Array) -> pa.Array:
+    pointed = pc.filter(cells, pc.match_substring_regex(cells, r"\d\.\d"))
+    # A column of 1.000 and 2.000 was written with three decimals.
+    if pc.all(pc.ends_with(pointed, ".000"), min_count=0).as_py():
+        return cells
+    if not pc.all(pc.match_substring_regex(pointed, _POINTED_THOUSANDS)).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, r"(\d)\.", r"\1")
 
 
 def _without_thousands(cells: pa.Array, whole: bool) -> pa.Array:

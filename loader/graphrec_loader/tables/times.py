@@ -48,6 +48,12 @@ def read_dates(table: Table, column: str) -> pd.Series:
     return np.floor(seconds).mask(seconds == 0)
 
 
+def spreadsheet_years(numbers: pd.Series) -> pd.Series:
+    """The year of each date that was saved as a spreadsheet's day number. A shorter number may be a typo."""
+    days = numbers.where(numbers.between(10_000, _SPREADSHEET_DAYS[1])) - _SPREADSHEET_1970
+    return pd.to_datetime(days, unit="D").dt.year.astype("Int64")
+
+
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     low, high = numbers.min(), numbers.max()
     if _SPREADSHEET_DAYS[0] <= low and high <= _SPREADSHEET_DAYS[1]:

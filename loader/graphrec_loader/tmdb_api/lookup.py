@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 from tqdm import tqdm
 
-from graphrec_loader.assemble import count
 from graphrec_loader.films import Film, bare_number
 from graphrec_loader.titles.matching import CLEAR_LEAD, TitleIndex
 from graphrec_loader.tmdb_api.answers import Details, Summary
 from graphrec_loader.tmdb_api.client import BadAnswerError, Client
+from graphrec_loader.wording import count
 
 log = logging.getLogger("graphrec")
 THREADS = 8

@@ -9,7 +9,10 @@ const HEADINGS = {
   not_ready: "Nearly ready",
   refused: "Nothing to show yet",
   not_found: "Not found",
+  invalid: "Please change your choice",
 };
+/** Asking the same again would get the same answer. */
+const FINAL = ["not_found", "invalid"];
 export const PASSING = ["offline", "unavailable", "not_ready", "outcome_unknown"];
 export const RETRY_MS = 3000;
 const turns = new WeakMap();
@@ -53,10 +56,9 @@ export function loading(make, waiting) {
 }
 
 function failure(problem, retry) {
-  const action =
-    problem.type === "not_found"
-      ? h("a", { class: "button", href: "./" }, "Back to your list")
-      : h("button", { class: "button", onclick: retry }, "Try again");
+  const action = FINAL.includes(problem.type)
+    ? h("a", { class: "button", href: "./" }, "Back to your list")
+    : h("button", { class: "button", onclick: retry }, "Try again");
   return h(
     "div",
     { role: "alert" },
