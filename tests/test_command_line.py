@@ -70,3 +70,8 @@ def test_no_control_character_reaches_a_terminal(output_format, capsys, monkeypa
     assert printed.replace("\n", "").isprintable()
     if output_format == "json":
         assert json.loads(printed) == [{text: text, "list": [text]}]
+
+
+def test_a_long_table_has_one_header_and_every_row(capsys):
+    show(pd.DataFrame({"n": range(50_002)}))
+    assert capsys.readouterr().out.split() == ["n", *map(str, range(50_002))]

@@ -6,6 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -80,7 +81,15 @@ def _show_csv(columns: list[str], rows: Iterable[list[Any]]) -> None:
 
 
 def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
-    values = list(rows)
+    """A very long table is laid out in pieces, so that it is never all in memory."""
+    rows = iter(rows)
+    for line in _table_lines(columns, list(islice(rows, _ROWS_AT_ONCE))):
+        print(line)
+    while piece := list(islice(rows, _ROWS_AT_ONCE)):
+        print("\n".join(_table_lines(columns, piece)[1:]))
+
+
+def _table_lines(columns: list[str], values: list[list[Any]]) -> list[str]:
     cells_by_column = []
     for place, name in enumerate(columns):
         column = [row[place] for row in values]
@@ -92,8 +101,7 @@ def _show_table(columns: list[str], rows: Iterable[list[Any]]) -> None:
         width = max(map(len, cells))
         is_numeric = all(type(value) in (int, float) for value in known)
         cells_by_column.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
-    for line in zip(*cells_by_column, strict=True):
-        print("  ".join(line).rstrip())
+    return ["  ".join(line).rstrip() for line in zip(*cells_by_column, strict=True)]
 
 
 def _cells(column: list[Any]) -> list[str]:
