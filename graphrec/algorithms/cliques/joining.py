@@ -49,7 +49,7 @@ def join_cliques(cliques: csr_array, later: csr_array, k: int) -> csr_array:
         )  # fmt: skip
         leaders[span][kept[:leaves]] = touching[kept[seeds]]
         if steps_left < 0:
-            raise limits.too_dense(k)
+            raise limits.too_dense(k, limits.step_budget(nodes))
         bit_of[columns] = -1
     return components(count, cliques_in.indices, leaders) @ cliques
 

@@ -24,13 +24,18 @@ def step_budget(nodes: int) -> int:
     return MAX_STEPS + STEPS_PER_NODE * nodes
 
 
-def too_many_cliques(k: int) -> LimitError:
-    return LimitError(f"The graph has too many cliques of {k} or more nodes to list. {_ADVICE}")
+def too_many_cliques(k: int, most: int, what: str) -> LimitError:
+    return _past(f"The graph has too many cliques of {k} or more nodes to list", most, what)
 
 
-def too_dense(k: int) -> LimitError:
-    return LimitError(f"The graph is too dense to work through its {k}-cliques in good time. {_ADVICE}")
+def too_dense(k: int, most: int, what: str = "steps") -> LimitError:
+    return _past(f"The graph is too dense to work through its {k}-cliques in good time", most, what)
 
 
-def too_much_for_networkx() -> LimitError:
-    return LimitError(f"The graph has too many cliques for networkx. {_ADVICE} --engine fast can take more.")
+def too_much_for_networkx(most: int, what: str) -> LimitError:
+    error = _past("The graph has too many cliques for networkx", most, what)
+    return LimitError(f"{error} --engine fast can take more.")
+
+
+def _past(problem: str, most: int, what: str) -> LimitError:
+    return LimitError(f"{problem}: the limit is {most:,} {what}. {_ADVICE}")

@@ -29,9 +29,11 @@ def list_cliques(later: csr_array, k: int) -> csr_array:
         members.append(block_members)
         steps += block_steps
         if steps > budget:
-            raise limits.too_dense(k)
-        if sum(map(len, lengths)) - 1 > most or sum(map(np.sum, lengths)) > limits.MAX_MEMBERSHIPS:
-            raise limits.too_many_cliques(k)
+            raise limits.too_dense(k, budget)
+        if sum(map(len, lengths)) - 1 > most:
+            raise limits.too_many_cliques(k, most, "cliques")
+        if sum(map(np.sum, lengths)) > limits.MAX_MEMBERSHIPS:
+            raise limits.too_many_cliques(k, limits.MAX_MEMBERSHIPS, "nodes in all cliques")
     starts, columns = np.cumsum(np.concatenate(lengths), dtype=np.int32), np.concatenate(members)
     return csr_array((np.ones(len(columns), bool), columns, starts), shape=(len(starts) - 1, nodes))
 

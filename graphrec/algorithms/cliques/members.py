@@ -64,7 +64,7 @@ def _with_copies(graph: csr_array, copies: NDArray, k: int) -> tuple[csr_array, 
     copies = copies.astype(np.int64)
     closed = graph + eye_array(graph.shape[0], dtype=bool, format="csr")
     if copies @ (closed @ copies) > limits.MAX_MEMBERSHIPS:
-        raise limits.too_dense(k)
+        raise limits.too_dense(k, limits.MAX_MEMBERSHIPS, "links")
     node_of_copy = eye_array(len(copies), dtype=bool, format="csr")[np.repeat(np.arange(len(copies)), copies)]
     return undirected(node_of_copy @ closed @ node_of_copy.T), node_of_copy
 

@@ -22,7 +22,7 @@ def node_sets(graph: csr_array, ks: list[int], percolate: bool) -> Iterator[csr_
         sets = _as_matrix(cliques, graph.shape[0])
         if percolate:
             if (np.bincount(sets.indices) ** 2).sum() > limits.NETWORKX_PAIRS:
-                raise limits.too_much_for_networkx()
+                raise limits.too_much_for_networkx(limits.NETWORKX_PAIRS, "pairs that share a node")
             sets = _as_matrix(list(nx.community.k_clique_communities(core, k, cliques)), graph.shape[0])
         yield sets
 
@@ -33,7 +33,7 @@ def _cliques(graph: nx.Graph, k: int) -> list[list[int]]:
         # Cliques that are too small count too: they take as long to find.
         memberships += len(clique)
         if memberships > limits.NETWORKX_MEMBERSHIPS:
-            raise limits.too_much_for_networkx()
+            raise limits.too_much_for_networkx(limits.NETWORKX_MEMBERSHIPS, "nodes in all cliques")
         if len(clique) >= k:
             cliques.append(clique)
     return cliques

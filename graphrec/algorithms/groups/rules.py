@@ -66,11 +66,8 @@ def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> 
     totals = np.bincount(likes.indices, minlength=likes.shape[1])
     movies = np.flatnonzero(totals >= least)
     words = (likes.shape[0] + 63) // 64
-    too_low = LimitError(
-        f"A support of {support:g} leaves too many sets of movies to count. Use a higher --support."
-    )
     if 8 * words * len(movies) > MAX_BITSET_BYTES:
-        raise too_low
+        raise _too_low(support, 8 * MAX_BITSET_BYTES, "users times frequent movies")
     liked_by, row_of = _bitsets(likes[:, movies], words), np.cumsum(totals >= least) - 1
     level: list[Itemset] = [(movie,) for movie in movies.tolist()]
     counts = {itemset: int(totals[itemset]) for itemset in level}
@@ -78,7 +75,7 @@ def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> 
         # A candidate joins two frequent sets that differ only in their last movie.
         families = [(stem, [s[-1] for s in sets]) for stem, sets in groupby(level, lambda s: s[:-1])]
         if sum(len(lasts) ** 2 // 2 for _, lasts in families) * (words + 8) > MAX_WORDS:
-            raise too_low
+            raise _too_low(support, MAX_WORDS, "comparisons of 64 users for one length of rule")
         level = []
         for stem, lasts in families:
             bits = liked_by[row_of[lasts]] & np.bitwise_and.reduce(liked_by[row_of[list(stem)]])
@@ -88,10 +85,17 @@ def frequent_itemsets(likes: csr_array, support: float, max_length: int = 3) -> 
                     level.append((*stem, last, lasts[place + 1 + other]))
                     counts[level[-1]] = int(both[other])
                 if len(counts) > MAX_ITEMSETS:
-                    raise too_low
+                    raise _too_low(support, MAX_ITEMSETS, "frequent sets")
         if not level:
             break
     return counts
+
+
+def _too_low(support: float, most: int, what: str) -> LimitError:
+    return LimitError(
+        f"A support of {support:g} leaves too many sets of movies to count: the limit is {most:,} {what}. "
+        "Use a higher --support."
+    )
 
 
 def _bitsets(likes: csr_array, words: int) -> NDArray[np.uint64]:
