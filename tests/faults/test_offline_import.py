@@ -54,6 +54,8 @@ def test_a_load_and_a_restore_equal_ordinary_writes(empty, tmp_path, any_size_is
     imported = empty.command("load movielens", town)
     assert "Importing" in imported.stderr
     assert "stale" not in empty.command("status").stdout
+    # Without this node, a server cannot see that a job is running.
+    assert empty.value("RETURN COUNT { (:GraphrecLock) }") == 1
     empty.close()
     assert empty.environment() == login
     loaded, indexes, listed = fingerprints(empty), empty.query(INDEXES), empty.recommend("1")

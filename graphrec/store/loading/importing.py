@@ -75,6 +75,7 @@ class GraphImport:
             catalogueRevision=0,
             lastBuild=last_build,
         )
+        self._add_node("GraphrecLock", name="job")
 
     def _add_genres(self, movies: pd.DataFrame) -> bool:
         pairs = movies[["movieId", "genres"]].explode("genres").dropna().drop_duplicates()
