@@ -26,7 +26,7 @@ def community_graph(grouping: Grouping, similar: csr_array) -> csr_array:
         parts.append(keep_entries(part, part.indices != block.start + row_of_entry(part)))
         links += parts[-1].nnz
         if links > MAX_LINKS:
-            raise LimitError(f"The communities have more than {MAX_LINKS:,} links between them. {_ADVICE}")
+            raise LimitError(f"More than {MAX_LINKS // 2:,} pairs of communities are linked. {_ADVICE}")
     return csr_array(vstack(parts, format="csr")).sorted_indices()
 
 
