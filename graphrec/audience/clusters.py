@@ -71,6 +71,7 @@ def _checked_settings(
     on: str | None, genres: Names, tags: Names, count: Count, seed: int
 ) -> tuple[str, list[str] | None]:
     """What to cluster on, which naming genres or tags implies, and those names."""
+    from graphrec.algorithms.clusters.clustering import check_count_limit
     from graphrec.algorithms.clusters.features import KINDS
 
     given = {"genres": as_texts(genres), "tags": as_texts(tags)}
@@ -79,8 +80,10 @@ def _checked_settings(
     check_choice("on", on, KINDS)
     if others := named.keys() - {on}:
         raise InputError(f"The users are clustered on {on}, so {min(others)} cannot be chosen as well.")
-    if count != "auto" and (not isinstance(count, Integral) or count < 1):
-        raise InputError(f"The count is a whole number from 1, or auto, not {count!r}.")
+    if count != "auto":
+        if not isinstance(count, Integral) or count < 1:
+            raise InputError(f"The count is a whole number from 1, or auto, not {count!r}.")
+        check_count_limit(count)
     if not 0 <= checked_whole("A seed", seed) <= MAX_SEED:
         raise InputError(f"A seed is from 0 to {MAX_SEED}, not {seed}.")
     return on, named.get(on)

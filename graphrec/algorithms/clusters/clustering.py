@@ -90,9 +90,13 @@ def _usable(vectors: NDArray, method: str) -> tuple[NDArray, NDArray]:
     return users, vectors[users].astype(np.float64)
 
 
-def _check_count(count: int, different_users: int) -> None:
+def check_count_limit(count: int) -> None:
     if count > MAX_COUNT:
         raise LimitError(f"{count:,} clusters are more than the limit of {MAX_COUNT}. Use a lower --count.")
+
+
+def _check_count(count: int, different_users: int) -> None:
+    check_count_limit(count)
     if not 1 <= count <= different_users:
         raise InputError(
             f"Cannot make {count} clusters of users with {different_users} different feature vectors. "
