@@ -52,6 +52,7 @@ def main(large: bool) -> None:
         "events",
         "home",
         "soak",
+        "limits",
     ):
         run(name)
     with tempfile.TemporaryDirectory() as scratch:
