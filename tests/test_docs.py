@@ -9,7 +9,7 @@
 | anything with `title=`  | written to a file of that name                                      |
 | `console`               | too slow or endless to run, so its commands are only parsed         |
 
-A page's examples start from MovieLens 100K, and must leave it as it was, unless the page has FROM_EMPTY.
+A page's examples start from MovieLens 100K, and must leave it as it was, unless its first line is in FIXTURES.
 """
 
 import io
@@ -24,13 +24,16 @@ import click
 import pytest
 
 from graphrec.cli import main
-from tests.servers import run
+from tests.servers import ServedGraph, run
 from tests.web.site import eventually, running_site
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FROM_EMPTY = "<!-- The examples start from an empty graph. -->"
+FIXTURES = {
+    "<!-- The examples start from an empty graph. -->": "empty",
+    "<!-- The examples start in a new home. -->": "new_home",
+}
 DATA_SETS = re.compile(r"ml-100k|ml-latest-small|imdb-subset")
 DOWNLOAD, INSTEAD_OF_DOWNLOAD = "movielens --variant small", "movielens ml-latest-small"
 LONG_DECIMAL = r"(\d+\.\d{4,})"
@@ -117,6 +120,14 @@ class Reader:
         return answer.text
 
 
+@pytest.fixture
+def new_home(tmp_path):
+    """For a large load, which is quicker before Neo4j has started, and slow to clear from a shared graph."""
+    with ServedGraph(tmp_path / "home") as graph:
+        yield graph
+        graph.stop()
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("no_grace")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)], ids=name_of)
@@ -125,8 +136,8 @@ def test_a_pages_examples_print_what_it_shows(page, request, real_data, tmp_path
     monkeypatch.chdir(tmp_path)
     for name in {name for example in examples for name in DATA_SETS.findall(example.text)}:
         Path(name).symlink_to(real_data(name))
-    graph = request.getfixturevalue("empty" if FROM_EMPTY in page.read_text(encoding="utf-8") else "ml100k")
-    graph.start()
+    first_line = page.read_text(encoding="utf-8").partition("\n")[0]
+    graph = request.getfixturevalue(FIXTURES.get(first_line, "ml100k"))
     monkeypatch.setenv("GRAPHREC_HOME", str(graph.home))
     wrong = []
     with ExitStack() as stack:
