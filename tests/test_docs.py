@@ -9,7 +9,7 @@
 | anything with `title=`  | written to a file of that name                                      |
 | `console`               | too slow or endless to run, so its commands are only parsed         |
 
-A page's examples start from MovieLens 100K, and must leave it as it was, unless its first line is in FIXTURES.
+A page's examples start from MovieLens 100K and must leave it as it was, unless FIXTURES says otherwise.
 """
 
 import io
