@@ -204,6 +204,8 @@ class Database:
                 for check in checks:
                     check()
 
+        # Should the two deadlock for longer than the driver retries, this starts again.
+        @retried
         def run(work: Callable[[Transaction], Result]) -> Result:
             with self.writing_only_if(require):
                 return self.transaction(work)

@@ -128,7 +128,7 @@ def test_a_replaced_build_stays_until_a_slow_query_has_ended(town, elsewhere, no
 
 
 def test_a_job_that_lost_its_lock_writes_no_more_and_the_next_sweeps_up(town, elsewhere, no_grace):
-    before = town.recommend("1")
+    before, tried = town.recommend("1"), []
     with (
         pytest.raises(ServerError, match="lost its lock"),
         start_job(elsewhere.session) as job,
@@ -140,7 +140,8 @@ def test_a_job_that_lost_its_lock_writes_no_more_and_the_next_sweeps_up(town, el
         )
         town.query("TERMINATE TRANSACTION $id", {"id": holder})
         with pytest.raises(ServerError, match="lost its lock"):
-            list(job.database.transactions([lambda transaction: transaction.run("CREATE (:Late)")] * 3))
+            list(job.database.transactions([lambda own: tried.append(own.run("CREATE (:Late)"))] * 1000))
+    assert 0 < len(tried) < 1000
     assert not town.value("RETURN EXISTS { (:Late) }")
     assert town.value(LEFT_OVER) > 0
     assert town.recommend("1").equals(before)
