@@ -103,14 +103,23 @@ def repeated_parquet(rows: int) -> bytes:
     return pd.DataFrame({"user": np.ones(rows, int), "item": 1, "rating": 5}).to_parquet()
 
 
+def repeated_text(rows: int) -> bytes:
+    users = pd.Categorical.from_codes(np.zeros(rows, int), ["u" + " " * 100_000])
+    return pd.DataFrame({"user": users, "item": 1, "rating": 5}).to_parquet()
+
+
 def letterboxd(rows: int) -> str:
     lines = (f"2020-01-01,The Long Night {row},1990,https://boxd.it/{row},4\n" for row in range(rows))
     return "Date,Name,Year,Letterboxd URI,Rating\n" + "".join(lines)
 
 
 def trakt(size: int) -> str:
-    film = {"rating": 8, "movie": {"title": "Fargo", "year": 1996, "overview": "x" * 1000}}
-    return json.dumps([film] * (size // 1100)).ljust(size)
+    film = {
+        "rated_at": "2020-01-01",
+        "rating": 8,
+        "movie": {"title": "Fargo", "year": 1996, "overview": "x" * 1000},
+    }
+    return json.dumps([film] * (size // 1200)).ljust(size)
 
 
 def posted_ratings(n: int) -> str:
@@ -166,6 +175,7 @@ ON_ML_100K = [
           sizes=(999_900, 1_000_002)),
     Limit("Expansion of gzip", 100, LOAD, repeated_rows, "input.csv.gz", sizes=(49_000_000, 53_000_000)),
     Limit("Expansion of Parquet", 100, LOAD, repeated_parquet, "input.parquet", sizes=(2_000_000, 2_300_000)),
+    Limit("Expansion of Parquet's texts", 100, LOAD, repeated_text, "input.parquet", sizes=(450, 500_000)),
     Limit("A line of a backup", 64_000_000, "db restore {file} --yes",
           lambda n: gzip.compress(b'{"graphrecBackup":'.ljust(n)), sizes=(None, 64_000_001)),
 ]

@@ -192,3 +192,16 @@ def test_escaping_is_reversible(texts):
     assert not any(text.startswith(tuple("=+-@\t\r")) for text in escaped)
     assert escape_cells(pd.Series(texts)).tolist() == escaped
     assert list(map(unescape_cell, escaped)) == unescape_cells(pd.Series(escaped)).tolist() == texts
+
+
+def test_a_parquet_file_is_measured_with_every_copy_of_a_repeated_text(tmp_path):
+    users = pd.Categorical.from_codes([0] * 600, ["u" * 100_000])
+    pd.DataFrame({"user": users, "item": "m", "rating": 5}).to_parquet(tmp_path / "ratings.parquet")
+    with pytest.raises(InputError, match="100 times its size"):
+        read_ratings(tmp_path / "ratings.parquet")
+
+
+def test_a_quoted_cell_over_many_lines_names_its_limit(tmp_path):
+    (tmp_path / "ratings.csv").write_text(HEADER + 'a,1,4,\n"' + ("x" * 999 + "\n") * 1001 + '",2,3,\n')
+    with pytest.raises(InputError, match=r"line 3: .* limit of 1,000,000"):
+        read_ratings(tmp_path / "ratings.csv")

@@ -32,14 +32,17 @@ def parquet_parts(file: File, columns: Columns, advice: str = "") -> Iterator[Ta
                 file.check_expansion(content.tell())
             stream = content
         try:
-            parquet = ParquetFile(stream)
+            # A text that is repeated stays stored once, until it is known how much all its copies come to.
+            parquet = ParquetFile(stream, read_dictionary=[leaf.path for leaf in ParquetFile(stream).schema])
             groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
             file.check_expansion(sum(group.total_byte_size + group.num_rows for group in groups))
             header = parquet.schema_arrow.names
             positions = _positions(header, columns, str(file), advice)
             batches = parquet.iter_batches(ROWS_A_PART, columns=[header[at] for at in {*positions.values()}])
-            row = 1
+            row, size = 1, 0
             for batch in batches if parquet.metadata.num_rows else [parquet.schema_arrow.empty_table()]:
+                size += sum(map(_expanded_size, batch.columns))
+                file.check_expansion(size)
                 cells = text_frame({name: _as_text(batch[header[at]]) for name, at in positions.items()}, row)
                 row += len(cells)
                 yield headed(Table(without_blank_rows(cells), str(file), "row"), header, positions)
@@ -64,6 +67,16 @@ def _positions(header: Sequence[str], columns: Columns, source: str, advice: str
         return positions
     needed = " and ".join(columns.required)
     raise InputError(f"{source}: no columns for {needed} among {quote(', '.join(header))}. {advice}".strip())
+
+
+def _expanded_size(values: pa.Array) -> int:
+    if not len(values):
+        return 0
+    if pa.types.is_list(values.type) or pa.types.is_large_list(values.type):
+        return _expanded_size(values.flatten())
+    if pa.types.is_dictionary(values.type):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    return values.nbytes
 
 
 def _series_as_text(values: pd.Series) -> pa.Array:

@@ -124,7 +124,8 @@ def _parse_irregular(
         try:
             row = next(rows)
         except csv.Error:
-            raise file.error(start, UNCLOSED_QUOTE) from None
+            too_long = f"a quotation mark is still open at the limit of {MAX_LINE_CHARACTERS:,} characters."
+            raise file.error(start, too_long if taken > MAX_LINE_CHARACTERS else UNCLOSED_QUOTE) from None
         if len(row) != layout.width:
             if not "".join(row).strip() or row[0].startswith(("#", "```")):
                 continue
