@@ -62,7 +62,9 @@ def run_admin_tool(home: Home, release: Release, arguments: Sequence[str], flags
         errors="replace",
     )
     if finished.returncode:
-        raise ServerError(f"Neo4j's `{' '.join(arguments[:2])}` failed: {cause_in(finished.stdout)}")
+        killed = "it was killed, perhaps because the machine ran out of memory."
+        cause = killed if finished.returncode < 0 else cause_in(finished.stdout)
+        raise ServerError(f"Neo4j's `{' '.join(arguments[:2])}` failed: {cause}")
 
 
 def cause_in(output: str) -> str:
