@@ -44,6 +44,10 @@ def test_names_keep_their_punctuation(write):
     assert edges == [("a;b", "Jury #2"), ("c", "Jury #3")]
 
 
+def test_a_separator_stays_in_use_after_plain_lines(write):
+    assert read_edges(write("1,2\n2,3\na;b,3\n"))[-1] == ("a;b", "3")
+
+
 def test_an_open_quotation_mark_names_its_line(write):
     with pytest.raises(InputError, match="line 2: a quotation mark"):
         read_ids(write('1\n"2\n3\n'))

@@ -92,9 +92,10 @@ def _edge_header(cells: list[str]) -> list[int] | None:
 
 def _rows(file: File, separators: tuple[str, ...], limit: int | None = None) -> list[tuple[int, list[str]]]:
     """Each row's line number and cells. A separator stays in use for as long as the lines have it."""
-    rows, lines, tried, separator = [], file.lines(), separators, ","
+    rows, lines, tried = [], file.lines(), separators
     for number, line in lines:
-        if limit is None and (plain := _TWO_WORDS.fullmatch(line)) and plain[2] == separator:
+        plain = _TWO_WORDS.fullmatch(line) if limit is None else None
+        if plain and plain[2] in (tried[0], " "):
             # Nearly every line of an edge list is like this, and needs none of the care below.
             rows.append((number, [plain[1], plain[3]]))
             continue
