@@ -163,7 +163,7 @@ ON_ML_100K = [
     Limit("Clusters", 500, "clusters --count {n}"),
     Limit("A grouping's name", 200, "communities --k 11 --name {text}"),
     Limit("A deny list", 1_000_000, "recommend --user 1 --deny {file}",
-          lambda n: "".join(f"{movie + 100}\n" for movie in range(n))),
+          lambda n: "".join(f"{row % 1000 + 1}\n" for row in range(n))),
     Limit("An export's rows", 100_000, "load history {file} --user me", letterboxd, "ratings.csv"),
     Limit("An export's JSON", 100, "load history {file} --user me", trakt, "ratings.json",
           sizes=(10**8, 10**8 + 1)),
