@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import socket
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from graphrec.algorithms.dask_runner import Cluster, current_cluster
 from graphrec.connection import Connection
@@ -95,10 +97,13 @@ def _workers_reach_neo4j(session: Session, cluster: Cluster) -> bool:
     return False
 
 
+@retry(retry=retry_if_exception_type(BufferError), stop=stop_after_attempt(5), reraise=True)
 def _in_own_session(address: Address, work: ShareWork[Result], user_ids: list[str] | None) -> Result:
+    # Dask's profiler holds on to a task's frames, and the driver cannot enlarge a buffer that one of those
+    # refers to. It holds another thread's frames for only an instant, and then the work starts again.
     connection = Connection(None, address.uri, address.username, address.password, address.database)
-    with closing(Session(connection)) as session:
-        return work(session, user_ids)
+    with closing(Session(connection)) as session, ThreadPoolExecutor(1) as thread:
+        return thread.submit(work, session, user_ids).result()
 
 
 def _is_loopback(address: Address) -> bool:
