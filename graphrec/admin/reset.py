@@ -75,18 +75,17 @@ def describe_loss(session: Session, failure: str | None, *, spare_adopted: bool 
     counts = count_contents(database)
     entries = "ratings and list entries"
     if counts["ratings"] > MOST_SEARCHED:
-        entered = f"any {entries} that people made here"
+        entered = f", including any {entries} that people made here"
+    elif made := count_entries(database):
+        entered = f", including {count(made, 'rating or list entry', entries)} that people made here"
     else:
-        entered = f"{count(count_entries(database), 'rating or list entry', entries)} that people made here"
+        entered = ""
     if state.adopted and spare_adopted:
-        return (
-            f"graphrec's own additions to {session.connection.location}, which is adopted, "
-            f"including {entered}"
-        )
+        return f"graphrec's own additions to {session.connection.location}, which is adopted{entered}"
     return (
         f"{count(counts['users'], 'user')}, {count(counts['movies'], 'movie')} and "
         f"{count(counts['ratings'], 'rating')} from "
-        f"{session.connection.location}, with everything built on them, including {entered}"
+        f"{session.connection.location}, with everything built on them{entered}"
     )
 
 

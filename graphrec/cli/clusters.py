@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli.base import pass_graph, shows_result
-from graphrec.cli.output import in_json_only
+from graphrec.cli.output import in_json_only, is_for_reading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,7 +63,7 @@ def clusters(graph: Graph, method: str, name: str | None, **options: Any) -> Dat
       graphrec clusters --method all
     """
     if method != "all":
-        return in_json_only(graph.clusters(method, name=name, **options), "members")
+        return _for_display(graph.clusters(method, name=name, **options))
     if name is not None:
         raise click.UsageError("--method all stores nothing, so it takes no --name.")
     return graph.compare_clusters(**options)
@@ -87,7 +87,12 @@ def groupings(graph: Graph, name: str | None, drop: str | None) -> DataFrame:
         if name is not None:
             raise click.UsageError("Give one name: to show, or after --drop.")
         graph.drop_grouping(drop)
-    return graph.groupings() if name is None else in_json_only(graph.grouping(name), "members")
+    return graph.groupings() if name is None else _for_display(graph.grouping(name))
+
+
+def _for_display(communities: DataFrame) -> DataFrame:
+    """The label already says what its words and the family's label do, so only programs get those."""
+    return in_json_only(communities, "members", *(("words", "familyLabel") if is_for_reading() else ()))
 
 
 COMMANDS = [clusters, groupings]

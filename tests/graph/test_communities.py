@@ -28,7 +28,7 @@ def test_communities_work_straight_after_load_and_find_the_planted_tastes(town):
     families, communities = (table.splitlines() for table in result.stdout.split("\n\n"))
     assert families[0].split() == ["family", "size", "communities", "label"]
     assert communities[0].split()[:3] == ["grouping", "family", "community"]
-    assert "of when people rated" in result.stderr
+    assert "in when people rated" in result.stderr
     assert {"sna", "network of ratings-percolation"} <= set(
         town.query("MATCH (p:GraphrecPart) RETURN p.name AS n")["n"]
     )

@@ -26,6 +26,7 @@ def test_odd_titles_and_tags_survive(dat):
     assert data.tags["tag"].tolist() == ["NA", ":-)", '"quirky', "null"]
     assert data.movies.loc[4, "movieId"] == "9" and pd.isna(data.movies.loc[4, "title"])
     assert len(data.ratings) == 4 and "1 unlisted movie" in data.notes[-1]
+    assert not any("Ignored" in note for note in data.notes)
 
 
 def test_zip_and_nested_folder_equal_the_folder(dat, tmp_path):

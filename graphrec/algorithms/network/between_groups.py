@@ -13,7 +13,6 @@ from graphrec.errors import LimitError
 MAX_LINKS = 30_000_000
 """In the graph between communities, counting each both ways."""
 
-MAX_TABLE_SIDE = 5000
 _ADVICE = "Use a grouping with fewer communities, such as one with a larger --k or by --method percolation."
 
 
@@ -47,8 +46,6 @@ def group_similarity(grouping: Grouping) -> NDArray[np.float64]:
     Seen from zero, mean ratings would make every two communities look nearly the same.
     """
     size = sizes(grouping)
-    if len(size) > MAX_TABLE_SIDE:
-        raise LimitError(f"A similarity table takes at most {MAX_TABLE_SIDE:,} communities. {_ADVICE}")
     centres = centroids(grouping).astype(np.float64)
     products, shares = dense(centres @ centres.T), size / max(size.sum(), 1)
     to_mean = products @ shares

@@ -101,9 +101,9 @@ def store_grouping(
         f"{count(len(ratings.users), 'user')} ({new.summary['coverage']:.0%}){others}."
     )
     if rows and by_date is not None:
-        log.info(f"Membership explains {by_date:.0%} of when people rated.")
+        log.info(f"Membership explains {by_date:.0%} of the variation in when people rated; lower is better.")
     if rows and modularity is not None:
-        log.info(f"The modularity is {modularity:.2f}.")
+        log.info(f"The modularity is {modularity:.2f}, where 0 is chance and 1 is fully separate groups.")
     if had_metrics:
         try:
             job.run("community_network", grouping=grouping.name)

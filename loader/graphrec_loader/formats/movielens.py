@@ -103,7 +103,10 @@ def read_movielens(path: FilePath, variant: str | None = None) -> Dataset:
         pd.Index(contents.movies["movieId"]),
         f"The file of movies in {path}",
     )
-    notes += [note for table in folder.tables for note in table.notes]
+    for table in folder.tables:
+        # Every copy of MovieLens has these columns, so only what someone has added is worth a note.
+        added = tuple(name for name in table.unused if name not in (*_UNUSED, "timestamp"))
+        notes += replace(table, unused=added).notes
     return replace(assemble(contents.name, *tables, notes), scale=STARS)
 
 
