@@ -112,17 +112,21 @@ class Build:
         entries = matrix.tocoo()
         order = tiled_order(entries)
         values = ({value: entries.data} if value else {}) | more
-
-        def write(batch: NDArray, transaction: Transaction) -> int:
-            own = {name: column[batch] for name, column in values.items()}
-            ends = entries.row[batch], entries.col[batch]
-            create_edges(transaction, kind, sources, targets, *ends, own, {"graphrecBuild": self.number})
-            return len(batch)
-
-        works = [partial(write, order[batch]) for batch in batches(entries.nnz)]
         with tqdm(desc=kind, total=entries.nnz, unit=" edges", unit_scale=True, delay=1, disable=None) as bar:
-            for written in self._database.transactions(works):
-                bar.update(written)
+            for batch in map(order.__getitem__, batches(entries.nnz)):
+                self._database.transaction(
+                    partial(
+                        create_edges,
+                        kind=kind,
+                        sources=sources,
+                        targets=targets,
+                        rows=entries.row[batch],
+                        columns=entries.col[batch],
+                        values={name: column[batch] for name, column in values.items()},
+                        constants={"graphrecBuild": self.number},
+                    )
+                )
+                bar.update(len(batch))
 
     def arrays(self, **arrays: Any) -> None:
         """Keep a model's numeric or text arrays in the graph, for work that is done on demand."""

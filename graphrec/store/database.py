@@ -3,8 +3,7 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -194,24 +193,6 @@ class Database:
 
         with self.session(write=True) as session:
             return session.execute_write(checked_work)
-
-    def transactions(self, works: Iterable[Callable[[Transaction], Result]]) -> Iterator[Result]:
-        """`transaction` for each of `works`, two at a time, since Neo4j gives each only one core."""
-        checks, checking = (*self._conditions.checks, _before_commit.get()), threading.Lock()
-
-        def require() -> None:
-            with checking:
-                for check in checks:
-                    check()
-
-        # Should the two deadlock for longer than the driver retries, this starts again.
-        @retried
-        def run(work: Callable[[Transaction], Result]) -> Result:
-            with self.writing_only_if(require):
-                return self.transaction(work)
-
-        with ThreadPoolExecutor(2) as pool:
-            yield from pool.map(run, works)
 
     @contextmanager
     def writing_only_if(self, check: Callable[[], None]) -> Iterator[None]:
