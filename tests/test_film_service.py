@@ -116,8 +116,10 @@ def test_from_a_viewing_log_through_a_week(empty, tmp_path, monkeypatch):
 
             send(site, events)
             send(site, catalogue)
+            # Nobody has seen the new film yet, so only a page of the whole catalogue is sure to hold it.
             until(
-                lambda: site.get("/api/home"), lambda page: shown(page) & {"premiere", "12"} == {"premiere"}
+                lambda: site.get("/api/home?n=100"),
+                lambda page: shown(page) & {"premiere", "12"} == {"premiere"},
             )
             site.patch("/api/movies/premiere", json={"availableUntil": int(time.time()) + 3600})
             site.patch("/api/movies/15", json={"availableUntil": int(time.time()) + 2}).raise_for_status()
