@@ -12,6 +12,10 @@ TOGETHER = {
     "ml-100k": ("tests/graph/test_browser.py", "tests/test_docs.py", "tests/test_docstrings.py"),
     "site": ("tests/web/",),
 }
+LAST = tuple(
+    f"tests/faults/test_{name}" for name in ("erasures_last", "kills", "offline_import", "version_1")
+)
+"""These restart the server that the others in their group share, so they come after those."""
 SLOW_FIXTURES = {"scratch", "ml100k_server", "real_data", "chromium"}
 
 
@@ -36,6 +40,7 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.nodeid.startswith(LAST))
     for item in items:
         if group_of(item.nodeid) == "restarts" or SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")

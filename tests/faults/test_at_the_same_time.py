@@ -128,7 +128,7 @@ def test_a_replaced_build_stays_until_a_slow_query_has_ended(town, elsewhere, no
 
 
 def test_a_job_that_lost_its_lock_writes_no_more_and_the_next_sweeps_up(town, elsewhere, no_grace):
-    before, tried = town.recommend("1"), []
+    before = town.recommend("1")
     with (
         pytest.raises(ServerError, match="lost its lock"),
         start_job(elsewhere.session) as job,
