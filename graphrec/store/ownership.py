@@ -67,7 +67,9 @@ def claim(database: Database, *, adopt: bool = False) -> State:
 def create_schema(database: Database, *, adopting: bool) -> None:
     unique = _OWN_KEYS if adopting else _OWN_KEYS | KEYS
     # A constraint would change what the owner of an adopted graph may write, so there we only add indexes.
-    indexed = [("Movie", "graphrecPrior"), *([("User", "userId"), ("Movie", "movieId")] if adopting else [])]
+    indexed = [("User", "userId"), ("Movie", "movieId")] if adopting else []
+    # Each new index makes Neo4j plan every query again, so those of the derived data are made now too.
+    indexed += [("Movie", "graphrecPrior"), ("Movie", "graphrecTrend")]
 
     def create(transaction: Transaction) -> None:
         for label, key in unique.items():
