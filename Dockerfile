@@ -1,5 +1,5 @@
 # graphrec's server, for a Neo4j that runs elsewhere. It needs NEO4J_URI, NEO4J_PASSWORD and GRAPHREC_TOKEN.
-FROM python:3.13-slim
+FROM python:3.14-slim
 
 COPY . /src
 RUN pip install --no-cache-dir /src && useradd --create-home graphrec

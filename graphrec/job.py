@@ -62,7 +62,7 @@ class Job:
         self._drafts: dict[str, Draft] = {}
         self._began = time.time()
 
-    def begin_with(self, ratings: "Ratings", revisions: dict[str, int], drafts: dict[str, Draft]) -> None:
+    def begin_with(self, ratings: Ratings, revisions: dict[str, int], drafts: dict[str, Draft]) -> None:
         """Take the ratings as they were at these revisions, and the parts that were drafted from them."""
         self.ratings, self._revisions, self._drafts = ratings, revisions, drafts
 
@@ -76,7 +76,7 @@ class Job:
         return self._revisions or self.state.revisions
 
     @cached_property
-    def ratings(self) -> "Ratings":
+    def ratings(self) -> Ratings:
         self.note_revisions()
         return self.session.ratings()
 
@@ -93,7 +93,7 @@ class Job:
         return Nodes.movies(self.ratings.movies.index)
 
     @cached_property
-    def shares(self) -> "AnyRatings":
+    def shares(self) -> AnyRatings:
         """`ratings`, for a build that can leave them on a Dask cluster's workers."""
         self.note_revisions()
         return self.ratings if "ratings" in vars(self) else split_ratings(self.session) or self.ratings

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Self
 
 import pandas as pd
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from graphrec.serving import Service
     from graphrec_loader.titles.matching import TitleIndex
 
-Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
 STATE_SECONDS = 0.25
 """How long another process's change can go unnoticed. Asking before every list would double its time."""
 
@@ -97,7 +95,7 @@ class Session:
         return frozen
 
     @retried
-    def persistently(self, work: Callable[[], Value]) -> Value:
+    def persistently[Value](self, work: Callable[[], Value]) -> Value:
         """Do `work` under the retry policy, following a local server that came back on another port."""
         try:
             return work()
@@ -105,7 +103,7 @@ class Session:
             self.connection.drop_if_moved()
             raise
 
-    def consistently(self, read: Callable[[], Value]) -> Value:
+    def consistently[Value](self, read: Callable[[], Value]) -> Value:
         """What `read` returns, read again if a rebuild replaced derived data between its queries.
 
         A replaced build is kept for one second. A read that ends sooner cannot have lost its edges, so
@@ -116,7 +114,7 @@ class Session:
             before = self._replacements
             try:
                 result = read()
-            except (ServerError, OvertakenError):
+            except ServerError, OvertakenError:
                 raise
             except Exception:
                 # Reading a half-deleted build can raise any error, so any error is a reason to check.
@@ -139,7 +137,7 @@ class Session:
         _ = self.state
         return self.database.read(shipped(name).text, **parameters)
 
-    def keep(self, name: Hashable, version: Hashable, make: Callable[[], Value]) -> Value:
+    def keep[Value](self, name: Hashable, version: Hashable, make: Callable[[], Value]) -> Value:
         """What `make` returned, for as long as `version` stays the same."""
         # After a reset, revisions and build numbers count from zero again.
         identity = self.state.identity
@@ -152,7 +150,9 @@ class Session:
                 self._kept[name] = ((identity, version), make())
             return self._kept[name][1]
 
-    def keep_from(self, part: Part, name: str, make: Callable[[], Value], version: Hashable = None) -> Value:
+    def keep_from[Value](
+        self, part: Part, name: str, make: Callable[[], Value], version: Hashable = None
+    ) -> Value:
         """Like `keep`, for what `make` reads from one build. A build that was read too late is not kept."""
 
         def whole() -> Value:
@@ -163,7 +163,7 @@ class Session:
 
         return self.keep((part.name, name), (part.build, version), whole)
 
-    def ratings(self, user_ids: list[str] | None = None, movies: pd.DataFrame | None = None) -> "Ratings":
+    def ratings(self, user_ids: list[str] | None = None, movies: pd.DataFrame | None = None) -> Ratings:
         """Every rating, or those of some users, read afresh."""
         from graphrec.algorithms.ratings import Ratings
 
@@ -185,7 +185,7 @@ class Session:
 
         return self.keep("movies", self.catalogue_version, read)
 
-    def titles(self) -> "TitleIndex":
+    def titles(self) -> TitleIndex:
         from graphrec_loader.titles.matching import TitleIndex
 
         return self.keep(
@@ -211,7 +211,7 @@ class Session:
         return part
 
 
-def from_one_build(
+def from_one_build[**Arguments, Value](
     read: Callable[Concatenate[Session, Arguments], Value],
 ) -> Callable[Concatenate[Session, Arguments], Value]:
     """For a function that only reads, and reads derived data in more than one query."""

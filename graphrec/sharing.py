@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -26,12 +26,11 @@ if TYPE_CHECKING:
     from graphrec.algorithms.shares import Shares
 
 log = logging.getLogger("graphrec")
-Result = TypeVar("Result")
-ShareWork = Callable[[Session, list[str] | None], Result]
+type ShareWork[Result] = Callable[[Session, list[str] | None], Result]
 """Work on the users with these ids, or with None, on all."""
 
 
-def split_ratings(session: Session) -> "SplitRatings | None":
+def split_ratings(session: Session) -> SplitRatings | None:
     """Every rating, read afresh, and kept on the workers. None without a cluster."""
     from graphrec.algorithms.ratings import SplitRatings
 
@@ -40,7 +39,7 @@ def split_ratings(session: Session) -> "SplitRatings | None":
     # All shares must have the same columns, even if a movie is added while they are read.
     movies = export_movies(session.database)
 
-    def read(own_session: Session, user_ids: list[str] | None) -> "Ratings":
+    def read(own_session: Session, user_ids: list[str] | None) -> Ratings:
         return own_session.ratings(user_ids, movies)
 
     if _workers_reach_neo4j(session, cluster):
@@ -51,7 +50,7 @@ def split_ratings(session: Session) -> "SplitRatings | None":
     return SplitRatings(users, movies.set_index("movieId").sort_index(), shares)
 
 
-def for_each_share(session: Session, work: ShareWork[Result]) -> list[Result]:
+def for_each_share[Result](session: Session, work: ShareWork[Result]) -> list[Result]:
     """The results of `work` for consecutive shares of the users. Without a cluster, there is one share."""
     if not (cluster := current_cluster.get()):
         return [work(session, None)]
@@ -69,7 +68,7 @@ def _user_shares(session: Session, cluster: Cluster) -> list[list[str]]:
     return [own.index.tolist() for _, own in lengths.groupby(share_of_user)] or [[]]
 
 
-def _on_workers(session: Session, cluster: Cluster, work: ShareWork[Result]) -> "Shares[Result]":
+def _on_workers[Result](session: Session, cluster: Cluster, work: ShareWork[Result]) -> Shares[Result]:
     address = session.database.address
     return cluster.hold(
         partial(_in_own_session, address, work, ids) for ids in _user_shares(session, cluster)
@@ -98,7 +97,7 @@ def _workers_reach_neo4j(session: Session, cluster: Cluster) -> bool:
 
 
 @retry(retry=retry_if_exception_type(BufferError), stop=stop_after_attempt(5), reraise=True)
-def _in_own_session(address: Address, work: ShareWork[Result], user_ids: list[str] | None) -> Result:
+def _in_own_session[Result](address: Address, work: ShareWork[Result], user_ids: list[str] | None) -> Result:
     # Dask's profiler holds on to a task's frames, and the driver cannot enlarge a buffer that one of those
     # refers to. It holds another thread's frames for only an instant, and then the work starts again.
     connection = Connection(None, address.uri, address.username, address.password, address.database)
@@ -114,5 +113,5 @@ def _is_loopback(address: Address) -> bool:
         return host == "localhost"
 
 
-def _constant(value: Result) -> Callable[[], Result]:
+def _constant[Result](value: Result) -> Callable[[], Result]:
     return lambda: value

@@ -11,7 +11,7 @@ export GRAPHREC_HOME="$work/home"
 export GRAPHREC_MOVIELENS_URL=${GRAPHREC_MOVIELENS_URL:-nowhere}
 trap '"$work/venv/bin/graphrec" db stop || true; rm -rf "$work"' EXIT
 
-python3 -m venv venv
+python3.14 -m venv venv
 venv/bin/pip install --quiet --no-compile "$1"
 venv/bin/graphrec demo | tee demo.txt
 grep -q "you liked" demo.txt

@@ -1,8 +1,8 @@
 """Resolve a Neo4j release on Maven and print its jars with their checksums.
 
-python scripts/pin_jars.py org.neo4j:neo4j:5.26.30 org.neo4j.client:neo4j-browser:5.24.0
+python scripts/pin_jars.py org.neo4j:neo4j:2026.08.1 org.neo4j.client:neo4j-browser:5.24.0
 
-The output is kept as graphrec/server/jars.txt, and for a newer release under tests/faults/.
+The output is kept as graphrec/server/jars.txt, and for the oldest supported release under tests/faults/.
 """
 
 import hashlib

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
 from graphrec.machine import cores
 
-Result = TypeVar("Result")
 Runner = Callable[[Callable[..., Any], Iterable[Any], tuple[Any, ...]], Iterator[Any]]
 
 
@@ -25,7 +24,9 @@ def on_threads(function: Callable[..., Any], blocks: Iterable[Any], shared: tupl
 runner: ContextVar[Runner] = ContextVar("runner", default=on_threads)
 
 
-def map_blocks(function: Callable[..., Result], blocks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+def map_blocks[Result](
+    function: Callable[..., Result], blocks: Iterable[Any], *shared: Any
+) -> Iterator[Result]:
     """Yield `function(block, *shared)` for each block, in order.
 
     The blocks may run in other processes, so `function` refers to little else and changes none of its

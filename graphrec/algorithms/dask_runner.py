@@ -12,14 +12,14 @@ from threading import Semaphore
 from typing import TYPE_CHECKING, Any
 
 from graphrec.algorithms.blocks import on_threads, runner
-from graphrec.algorithms.shares import Result, Share, Shares
+from graphrec.algorithms.shares import Shares
 from graphrec.errors import InputError, ServerError
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
 WAIT_SECONDS = 15
-current_cluster: ContextVar["Cluster | None"] = ContextVar("current_cluster", default=None)
+current_cluster: ContextVar[Cluster | None] = ContextVar("current_cluster", default=None)
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def dask_scheduler(address: str) -> Iterator[None]:
 
 
 class Cluster:
-    def __init__(self, client: "Client") -> None:
+    def __init__(self, client: Client) -> None:
         self.client = client
 
     def map_blocks(
@@ -95,14 +95,14 @@ class Cluster:
     def workers(self) -> list[str]:
         return sorted(self.client.nthreads())
 
-    def hold(self, makers: Iterable[Callable[[], Share]]) -> Shares[Share]:
+    def hold[Share](self, makers: Iterable[Callable[[], Share]]) -> Shares[Share]:
         """Each worker calls one of the `makers`, and keeps the result as its share."""
         placed = zip(makers, cycle(self.workers() or [None]))
         return _WorkerShares(self, [self.submit(make, worker=worker) for make, worker in placed])
 
     def submit(
-        self, function: Callable[..., Any], *inputs: "Future | None", worker: str | None = None
-    ) -> "Future":
+        self, function: Callable[..., Any], *inputs: Future | None, worker: str | None = None
+    ) -> Future:
         """`function(*inputs)` as a task. Another worker takes it over if this one dies."""
         place = {"workers": [worker], "allow_other_workers": True} if worker else {}
         with warnings.catch_warnings():
@@ -110,19 +110,19 @@ class Cluster:
             return self.client.submit(_run_sealed, _Sealed(function), *inputs, pure=False, **place)
 
 
-class _WorkerShares(Shares[Share]):
+class _WorkerShares[Share](Shares[Share]):
     """A worker that dies loses its share, and Dask then makes that share again on another."""
 
-    def __init__(self, cluster: Cluster, shares: list["Future"]) -> None:
+    def __init__(self, cluster: Cluster, shares: list[Future]) -> None:
         self._cluster, self._shares = cluster, shares
 
-    def map(self, function: Callable[[Share], Result]) -> Shares[Result]:
+    def map[Result](self, function: Callable[[Share], Result]) -> Shares[Result]:
         return _WorkerShares(self._cluster, [self._beside(share, function) for share in self._shares])
 
-    def each(self, function: Callable[[Share], Result]) -> list[Result]:
+    def each[Result](self, function: Callable[[Share], Result]) -> list[Result]:
         return list(map(_result, [self._beside(share, function) for share in self._shares]))
 
-    def in_turn(
+    def in_turn[Result](
         self,
         blocks: Sequence[range],
         add: Callable[[Share, range, Any], Any],
@@ -149,19 +149,19 @@ class _WorkerShares(Shares[Share]):
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _beside(self, held: "Future", function: Callable[..., Any], *more: "Future | None") -> "Future":
+    def _beside(self, held: Future, function: Callable[..., Any], *more: Future | None) -> Future:
         """`function(held, *more)`, on the worker that has `held`."""
         _wait_for(held)
         holders = self._cluster.client.who_has([held]).get(held.key)
         return self._cluster.submit(function, held, *more, worker=holders[0] if holders else None)
 
 
-def _wait_for(task: "Future") -> None:
+def _wait_for(task: Future) -> None:
     """Unlike `distributed.wait`, this needs no default client. If the task failed, so will the next."""
     task.exception()
 
 
-def _result(task: "Future") -> Any:
+def _result(task: Future) -> Any:
     from distributed import KilledWorker
 
     try:

@@ -29,7 +29,7 @@ def audience_favourites(ratings: AnyRatings, audiences: pd.DataFrame, count: int
     members, user_ids = sets_from_labels(kind_of_user).astype(float), ratings.users.index
     sizes = members @ active.astype(float)
     likes = ratings.shares.total(lambda own: members[:, user_ids.get_indexer(own.users.index)] @ own.likes)
-    everyone = like_counts(ratings) / max(active.sum(), 1)
+    everyone = like_counts(ratings) / max(int(active.sum()), 1)
     kind_of_audience, wanted = _distinct(audiences)
     favourites = [csr_array((0, len(ratings.movies)), dtype=np.float32)]
     for block in ranges(len(wanted), 64):

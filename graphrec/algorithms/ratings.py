@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -112,11 +112,11 @@ class Ratings:
             yield own, (self.rows[own] - users.start) * (seconds.max(initial=0) + 1) + seconds
 
     @property
-    def shares(self) -> Shares["Ratings"]:
+    def shares(self) -> Shares[Ratings]:
         """All users as one share, so that what is written for `SplitRatings` works on these too."""
         return Shares(self)
 
-    def where(self, keep: "Callable[[Ratings], NDArray[np.bool_]]") -> Self:
+    def where(self, keep: Callable[[Ratings], NDArray[np.bool_]]) -> Self:
         """`only`, in the form that `SplitRatings` has too."""
         return self.only(keep(self))
 
@@ -134,7 +134,7 @@ class SplitRatings:
         return replace(self, shares=self.shares.map(lambda share: share.where(keep)))
 
 
-AnyRatings: TypeAlias = Ratings | SplitRatings
+type AnyRatings = Ratings | SplitRatings
 
 
 def history_lengths(ratings: AnyRatings) -> NDArray:

@@ -1,15 +1,12 @@
 """Work on users who may be divided into shares, each in another process."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from graphrec.algorithms.blocks import map_blocks
 
-Share = TypeVar("Share")
-Result = TypeVar("Result")
 
-
-class Shares(Generic[Share]):
+class Shares[Share]:
     """Something that is held for each share of the users. The shares are consecutive runs of users.
 
     This class has a single share, in this process. Its subclass in `dask_runner.py` has one on each worker.
@@ -20,18 +17,18 @@ class Shares(Generic[Share]):
     def __init__(self, share: Share) -> None:
         self._share = share
 
-    def map(self, function: Callable[[Share], Result]) -> "Shares[Result]":
+    def map[Result](self, function: Callable[[Share], Result]) -> Shares[Result]:
         """`function` of each share, kept where that share is."""
         return Shares(function(self._share))
 
-    def each(self, function: Callable[[Share], Result]) -> list[Result]:
+    def each[Result](self, function: Callable[[Share], Result]) -> list[Result]:
         """`function` of each share, brought here."""
         return [function(self._share)]
 
     def total(self, function: Callable[[Share], Any]) -> Any:
         return sum(self.each(function))
 
-    def in_turn(
+    def in_turn[Result](
         self,
         blocks: Sequence[range],
         add: Callable[[Share, range, Any], Any],
@@ -46,5 +43,7 @@ class Shares(Generic[Share]):
         return map_blocks(_alone, blocks, self._share, add, finish)
 
 
-def _alone(block: range, share: Any, add: Callable[..., Any], finish: Callable[..., Result]) -> Result:
+def _alone[Result](
+    block: range, share: Any, add: Callable[..., Any], finish: Callable[..., Result]
+) -> Result:
     return finish(block, add(share, block, None))

@@ -1,7 +1,5 @@
 """Expected stars, from movie biases and taste factors. Predicting needs only numpy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

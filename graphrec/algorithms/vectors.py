@@ -1,13 +1,12 @@
 """Small operations on the rows of dense and sparse matrices."""
 
 from copy import copy
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-Vectors: TypeAlias = NDArray | csr_array
+type Vectors = NDArray | csr_array
 
 
 def dense(matrix: Vectors) -> NDArray:

@@ -84,7 +84,7 @@ def grouping(session: Session, name: str | None = None) -> pd.DataFrame:
 
 
 @from_one_build
-def similarity_graph(session: Session, users: Id | Iterable[Id] | None = None) -> "nx.Graph":
+def similarity_graph(session: Session, users: Id | Iterable[Id] | None = None) -> nx.Graph:
     """The stored similarity edges among some users, or all, undirected, with their `score`."""
     import networkx as nx
 

@@ -156,13 +156,13 @@ def shows_result(function: Function) -> Function:
     return with_output
 
 
-def chosen_graph() -> "Graph":
+def chosen_graph() -> Graph:
     meta = click.get_current_context().meta
     return _imported_graph()(meta.get("graphrec.home"), adopt=meta.get("graphrec.adopt", False))
 
 
 @cache
-def _imported_graph() -> "type[Graph]":
+def _imported_graph() -> type[Graph]:
     with collector_paused():
         from graphrec.graph import Graph
     return Graph

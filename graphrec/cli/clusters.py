@@ -1,7 +1,5 @@
 """`graphrec clusters` and `groupings`."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, Any
 

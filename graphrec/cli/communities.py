@@ -1,7 +1,5 @@
 """`graphrec communities`."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, Literal
 

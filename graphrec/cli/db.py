@@ -1,7 +1,5 @@
 """`graphrec status` and `graphrec db`."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import stat

@@ -1,7 +1,5 @@
 """`graphrec demo`."""
 
-from __future__ import annotations
-
 import shlex
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """`graphrec sna` and `rules`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click

@@ -32,7 +32,7 @@ def printable(text: str, keep: str = "") -> str:
     return _CONTROL.sub(lambda found: found[0] if found[0] in keep else " ", text)
 
 
-def show(table: "pd.DataFrame", output_format: str = "table") -> None:
+def show(table: pd.DataFrame, output_format: str = "table") -> None:
     if output_format != "json" and table.attrs.get("json_only"):
         table = table.drop(columns=table.attrs["json_only"])
     show_rows(list(table.columns), _rows(table), output_format)
@@ -43,7 +43,7 @@ def show_rows(columns: list[str], rows: Iterable[list[Any]], output_format: str)
     sys.stdout.flush()
 
 
-def in_json_only(table: "pd.DataFrame", *columns: str) -> "pd.DataFrame":
+def in_json_only(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
     """Mark columns of ids that would drown a table or a spreadsheet, such as a community's members."""
     table.attrs["json_only"] = [column for column in columns if column in table]
     return table
@@ -54,7 +54,7 @@ def is_for_reading() -> bool:
     return click.get_current_context().params["output_format"] == "table"
 
 
-def _rows(table: "pd.DataFrame") -> Iterator[list[Any]]:
+def _rows(table: pd.DataFrame) -> Iterator[list[Any]]:
     for start in range(0, len(table), _ROWS_AT_ONCE):
         yield from plain_values(table.iloc[start : start + _ROWS_AT_ONCE])
 

@@ -1,7 +1,5 @@
 """`graphrec query` and `browser`."""
 
-from __future__ import annotations
-
 import json
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
 def _value(name: str, text: str) -> Any:
     try:
         value = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
     is_id = name == "id" or name.endswith("Id")
     return text if is_id and isinstance(value, int | float) else value

@@ -1,7 +1,5 @@
 """`graphrec recommend`, `explain` and `search`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click

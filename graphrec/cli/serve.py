@@ -1,7 +1,5 @@
 """`graphrec serve`."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import TYPE_CHECKING
 

@@ -72,7 +72,7 @@ class BulkLoad:
             revisions = {"ratings": 1, "catalogue": 1}
             job.begin_with(replace(self._indexed[0], movies=movies), revisions, self._drafts)
 
-    def _add_drafts(self, ratings: "Ratings", traits: "Traits") -> None:
+    def _add_drafts(self, ratings: Ratings, traits: Traits) -> None:
         movies = _with_popularity(ratings)
         for build, kind in enumerate(self._kinds, 1):
             began, draft = time.time(), builder(kind).draft(ratings, movies, traits)
@@ -80,7 +80,7 @@ class BulkLoad:
             self._drafts[kind] = replace(draft, imported_as=number, seconds=time.time() - began)
 
 
-def _indexed(dataset: Dataset) -> tuple["Ratings", "Traits"]:
+def _indexed(dataset: Dataset) -> tuple[Ratings, Traits]:
     from graphrec.algorithms.content.traits import Traits
     from graphrec.algorithms.ratings import GIVEN, IMPLICIT, INFERRED, Ratings
 
@@ -94,7 +94,7 @@ def _indexed(dataset: Dataset) -> tuple["Ratings", "Traits"]:
     return ratings, Traits.from_tables(dataset.movies, tags=dataset.tags)
 
 
-def _with_popularity(ratings: "Ratings") -> pd.DataFrame:
+def _with_popularity(ratings: Ratings) -> pd.DataFrame:
     """The movies as `Session.movies` will give them, once their popularity has been built."""
     from graphrec.algorithms.popularity import listed_copies, prior
 

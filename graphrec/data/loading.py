@@ -145,7 +145,7 @@ def _movies_to_enrich(session: Session, add_movies: bool) -> pd.DataFrame:
     return known
 
 
-def _load_catalogue(session: Session, catalogue: "Catalogue", add_movies: bool, build: bool) -> pd.DataFrame:
+def _load_catalogue(session: Session, catalogue: Catalogue, add_movies: bool, build: bool) -> pd.DataFrame:
     from graphrec.data.catalogue import load_catalogue
 
     with start_job(session) as job:

@@ -28,7 +28,7 @@ class Contest:
     seed: int
 
     @classmethod
-    def of(cls, ratings: Ratings, choice: FeatureChoice) -> "Contest":
+    def of(cls, ratings: Ratings, choice: FeatureChoice) -> Contest:
         exam = Exam.of(random_split(ratings, seed=choice.seed))
         return cls(exam, choice.of(exam.train), choice.seed)
 

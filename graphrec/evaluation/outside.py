@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +18,8 @@ from graphrec_loader.tables.layout import Columns, require_layout
 from graphrec_loader.tables.rows import text_parts
 from graphrec_loader.tables.table import Table
 
-ListTable: TypeAlias = pd.DataFrame | Mapping[Any, Iterable[Any]] | FilePath
-Model: TypeAlias = Callable[[pd.DataFrame, list[str], int], ListTable] | ListTable
+type ListTable = pd.DataFrame | Mapping[Any, Iterable[Any]] | FilePath
+type Model = Callable[[pd.DataFrame, list[str], int], ListTable] | ListTable
 """Lists, or a function from the training ratings, the ids of the users to serve and a length, to lists."""
 
 COLUMNS = Columns(

@@ -101,7 +101,7 @@ def given_split(train: Ratings, test: Ratings) -> Split:
     in_both = np.isin(train_pairs, test_pairs)
     if in_both.any():
         logging.getLogger("graphrec").info(
-            f"Left out of the training part {count(in_both.sum(), 'test rating')} that it had too."
+            f"Left out of the training part {count(int(in_both.sum()), 'test rating')} that it had too."
         )
     return Split(train.only(~in_both), test)
 

@@ -120,7 +120,7 @@ def _search(
 
     names = _settings_that_matter(exam.train)
 
-    def objective(trial: "Trial") -> float:
+    def objective(trial: Trial) -> float:
         config = ItemsConfig.from_settings({name: _suggest(trial, name) for name in names})
         return float(_scores(exam, config, traits).mean())
 
@@ -155,7 +155,7 @@ def _settings_that_matter(ratings: Ratings) -> list[str]:
     return [name for name in SEARCHED if name not in idle]
 
 
-def _suggest(trial: "Trial", name: str) -> float:
+def _suggest(trial: Trial, name: str) -> float:
     low, high = SEARCHED[name]
     if isinstance(getattr(DEFAULTS, name), int):
         return trial.suggest_int(name, int(low), int(high), log=low > 0)

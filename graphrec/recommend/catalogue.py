@@ -21,8 +21,8 @@ class Catalogue:
     movies: pd.DataFrame
 
     @classmethod
-    def stored(cls, session: Session) -> "Catalogue":
-        def read() -> "Catalogue":
+    def stored(cls, session: Session) -> Catalogue:
+        def read() -> Catalogue:
             return cls(export_movies(session.database).set_index("movieId").sort_index())
 
         return session.keep("catalogue", session.catalogue_version, read)

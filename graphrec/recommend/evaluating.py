@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from graphrec.evaluation.splits import Split
     from graphrec_loader.dataset import Dataset
 
-Table: TypeAlias = FilePath | pd.DataFrame
-Content: TypeAlias = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
+type Table = FilePath | pd.DataFrame
+type Content = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 """The movies, credits and tags."""
 log = logging.getLogger("graphrec")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -46,7 +46,7 @@ def evaluate(
     test: Table | None = None,
     scale: str | tuple[float, float] | None = None,
     plot: FilePath | None = None,
-    models: "Mapping[str, Model] | None" = None,
+    models: Mapping[str, Model] | None = None,
     per_user: bool = False,
 ) -> pd.DataFrame:
     """Train each method on some ratings, and measure its top `n` on the others."""
@@ -96,13 +96,13 @@ def splits(
 
 
 def compare_methods(
-    ratings: "Ratings",
+    ratings: Ratings,
     names: Iterable[str] = ("items", "popular"),
-    split: "str | Split" = "random",
+    split: str | Split = "random",
     *arguments: int,
     content: Content | None = None,
     **options: Any,
-) -> "Evaluation":
+) -> Evaluation:
     """`compare`, for methods by name. Anyone's `models` bring `items` with them, and a replay `trending`."""
     from graphrec.evaluation.compare import compare
 
@@ -113,18 +113,18 @@ def compare_methods(
 
 
 def trainers(
-    names: Iterable[str], split: "str | Split" = "random", content: Content | None = None
-) -> dict[str, "Trainer"]:
+    names: Iterable[str], split: str | Split = "random", content: Content | None = None
+) -> dict[str, Trainer]:
     """Each method as a function of a split's training ratings. Tuned settings have seen the test part,
     so they are not used.
     """
     latest: list[Any] = [None, None]
 
-    def trainer(name: str) -> "Trainer":
+    def trainer(name: str) -> Trainer:
         method = _method(name)
         train = method.trained_for_next if split == "replay" and name != "items-taste" else method.trained
 
-        def trained(ratings: "Ratings") -> "Hops":
+        def trained(ratings: Ratings) -> Hops:
             if latest[0] is not ratings:
                 latest[:] = ratings, cache(partial(_traits, ratings, content, split in ("replay", "time")))
             return train(ratings, latest[1])
@@ -134,7 +134,7 @@ def trainers(
     return {name: trainer(name) for name in names}
 
 
-def _traits(ratings: "Ratings", content: Content | None, has_cut: bool) -> "Traits":
+def _traits(ratings: Ratings, content: Content | None, has_cut: bool) -> Traits:
     """Only of the movies that the split knows. Tags have no date, so they may be from after a cut."""
     from graphrec.algorithms.content.traits import Traits
 
@@ -149,7 +149,7 @@ def _check_known(split: str | None, known: int | None) -> None:
         raise InputError("--known goes with --split new-users.")
 
 
-def _split_name(ratings: "Ratings", split: str | None) -> str:
+def _split_name(ratings: Ratings, split: str | None) -> str:
     from graphrec.evaluation.splits import default_split
 
     if split is not None:
@@ -174,7 +174,7 @@ def _method(name: str) -> Method:
 
 def _given_split(
     session: Session, train: Table | None, test: Table, scale: str | tuple[float, float] | None
-) -> "Split":
+) -> Split:
     from graphrec.evaluation.splits import given_split
     from graphrec_loader.formats.ratings import read_ratings
 
@@ -186,7 +186,7 @@ def _given_split(
     return given_split(training, _as_ratings(read_ratings(test, scale=scale, earlier_scale=earlier)))
 
 
-def _as_ratings(dataset: "Dataset") -> "Ratings":
+def _as_ratings(dataset: Dataset) -> Ratings:
     from graphrec.algorithms.ratings import Ratings
 
     for note in dataset.notes:

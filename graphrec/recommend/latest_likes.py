@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from graphrec.algorithms.items.trends import Likes
 
 
-def with_hashed_users(likes: "Likes", user_ids: ArrayLike) -> "Likes":
+def with_hashed_users(likes: Likes, user_ids: ArrayLike) -> Likes:
     """A position means nothing to the next job. A hash of the id does, and has one size for any id."""
     return replace(likes, users=pd.util.hash_array(np.asarray(user_ids, object))[likes.users])
 
 
 def keep_for_next_load(
-    job: Job, build: Build, revision: int, likes: "Likes | None", movie_ids: pd.Index
+    job: Job, build: Build, revision: int, likes: Likes | None, movie_ids: pd.Index
 ) -> None:
     arrays = None
     if likes is not None and count_contents(job.database)["ratings"] >= LARGE_GRAPH_RATINGS:
@@ -33,7 +33,7 @@ def keep_for_next_load(
     keep_likes(build, revision, arrays)
 
 
-def likes_after_load(job: Job, movies: pd.DataFrame, until: int) -> "Likes | None":
+def likes_after_load(job: Job, movies: pd.DataFrame, until: int) -> Likes | None:
     """The kept likes with the job's own writes, or None if anything else has changed the ratings since."""
     from graphrec.algorithms.items.trends import Likes
     from graphrec.algorithms.ratings import LIKED

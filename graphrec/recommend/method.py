@@ -28,16 +28,16 @@ class Paths:
     or a community, for which `ids` and `names` have an item at each row of `hops.second`.
     """
 
-    hops: "Hops"
+    hops: Hops
     ids: Sequence[str] = ()
     names: Sequence[str] = ()
-    first_is_reason: "NDArray | None" = None
+    first_is_reason: NDArray | None = None
     """Beside `hops.first.data`: whether a reason may rest on that hop. By default, any may."""
-    second_is_reason: "NDArray | None" = None
+    second_is_reason: NDArray | None = None
     """The same, beside `hops.second.data`."""
-    facts: "Callable[[NDArray, NDArray], dict[str, list[Any]]] | None" = None
+    facts: Callable[[NDArray, NDArray], dict[str, list[Any]]] | None = None
     """Further fields of some paths, by name, given the positions of their first and second hops."""
-    is_trending: "NDArray | None" = None
+    is_trending: NDArray | None = None
     """For each movie: whether its reason is the trend, should the prior give most of its score."""
 
 
@@ -55,7 +55,7 @@ class Method(ABC):
     named_paths: ClassVar[int] = 3
     """How many paths the sentence of a reason names."""
 
-    def for_person(self, person: Person) -> "Method":
+    def for_person(self, person: Person) -> Method:
         """The method that answers for this person, if another does it better."""
         return self
 
@@ -83,10 +83,10 @@ class Method(ABC):
         """The same stored edges as matrices, with a row for each of these people."""
 
     @abstractmethod
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         """The matrices that a build would give on these ratings, for `evaluate`. Nothing is stored."""
 
-    def trained_for_next(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained_for_next(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         """`trained`, for a replay: it is asked what people like just after the last of these ratings."""
         return self.trained(ratings, traits)
 

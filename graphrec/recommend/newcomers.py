@@ -63,7 +63,7 @@ class Newcomers(Method):
         hops = Hops(csr_array([[1.0] * len(own)]), favourites[own], part.for_queries["mix"])
         return Paths(hops, [audiences[row]["label"] for row in own], names)
 
-    def trained(self, ratings: Ratings, traits: "Callable[[], Traits]") -> Hops:
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         return demographic_hops(ratings)
 
     def sentence(self, paths: list[Row]) -> str:

@@ -51,8 +51,8 @@ class People:
 
     catalogue: Catalogue
     user_ids: Sequence[str | None]
-    ratings: "Ratings"
-    seen: "csr_array"
+    ratings: Ratings
+    seen: csr_array
     """What they rated, watched or dismissed, each at the copy that lists show."""
     person: Person | None = None
     """How the caller described them, if they are one person."""
@@ -85,7 +85,7 @@ class People:
         ratings = Ratings(_ONE_USER, catalogue.movies, stars, times, kinds)
         return cls(catalogue, [person.user_id], ratings, seen, person)
 
-    def stars_of(self, session: Session, user_ids: pd.Index) -> "csr_array":
+    def stars_of(self, session: Session, user_ids: pd.Index) -> csr_array:
         """The ratings of any users, such as these people's neighbours. An unknown user has none."""
         from graphrec.algorithms.vectors import rows_or_empty
 
@@ -128,7 +128,7 @@ def _latest_ratings(history: History, catalogue: Catalogue) -> tuple[NDArray, ..
     return movies[is_last], history.stars[kept], history.times[kept], history.kinds[kept]
 
 
-def _matrix(movies: list[NDArray], values: list[NDArray], catalogue: Catalogue) -> "csr_array":
+def _matrix(movies: list[NDArray], values: list[NDArray], catalogue: Catalogue) -> csr_array:
     """A row for each array of positions."""
     from scipy.sparse import csr_array
 

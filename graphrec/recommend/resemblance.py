@@ -25,7 +25,7 @@ def is_stored(session: Session, facet: str | None, metric: str | None) -> bool:
 
 def resemblances(
     movies: pd.DataFrame,
-    traits: "Traits",
+    traits: Traits,
     movie_ids: Sequence[str] | None,
     count: int,
     facet: str | None,
@@ -51,7 +51,7 @@ def resemblances(
     return pairs.assign(source=ids[pairs["source"]], target=ids[pairs["target"]])
 
 
-def stored_traits(session: Session) -> "Traits":
+def stored_traits(session: Session) -> Traits:
     from graphrec.algorithms.content.traits import Traits
 
     def read() -> Traits:

@@ -88,7 +88,7 @@ class Favourites:
     labels: list[str]
 
     @classmethod
-    def stored(cls, session: Session, people: People, part: Part) -> "Favourites":
+    def stored(cls, session: Session, people: People, part: Part) -> Favourites:
         def read() -> Favourites:
             rows, movie_ids = communities_and_niches(session.database, part), people.catalogue.movies.index
             scores = _matrix(rows, "movieIds", "scores", movie_ids)

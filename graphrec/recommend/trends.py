@@ -40,8 +40,8 @@ class Trends:
 
     trend: NDArray[np.float64]
     is_trending: NDArray[np.bool_] | None = None
-    blend: "Blend | None" = None
-    profiles: "Profiles | None" = None
+    blend: Blend | None = None
+    profiles: Profiles | None = None
 
 
 def trends_of(session: Session, catalogue: Catalogue, as_of: int | None) -> Trends:
@@ -88,7 +88,7 @@ def trends_are_old(state: State) -> bool:
     return bool(part and follows_clock and part.summary["now"] < time.time() - 86_400)
 
 
-def trends_from(likes: "Likes", movies: pd.DataFrame, prior: NDArray, blend: "Blend") -> Trends:
+def trends_from(likes: Likes, movies: pd.DataFrame, prior: NDArray, blend: Blend) -> Trends:
     from graphrec.algorithms.items.affinity import Profiles, genre_vectors, movie_features
     from graphrec.algorithms.items.blend import trend_numbers
     from graphrec.algorithms.items.trends import is_live, is_trending
@@ -101,14 +101,14 @@ def trends_from(likes: "Likes", movies: pd.DataFrame, prior: NDArray, blend: "Bl
     )
 
 
-def stored_blend(state: State) -> "Blend":
+def stored_blend(state: State) -> Blend:
     """What the build of `items` learned, or else the fixed weights."""
     from graphrec.algorithms.items.blend import Blend
 
     return Blend(**state.parts["items"].summary.get("blend", {}))
 
 
-def read_likes(session: Session, movies: pd.DataFrame, now: int, since: int = 0) -> tuple["Likes", pd.Index]:
+def read_likes(session: Session, movies: pd.DataFrame, now: int, since: int = 0) -> tuple[Likes, pd.Index]:
     """The latest likes up to `now`, and the ids of their users."""
     from graphrec.algorithms.items.trends import WINDOW, Likes
 
@@ -121,10 +121,10 @@ def read_likes(session: Session, movies: pd.DataFrame, now: int, since: int = 0)
     )
 
 
-_learned: "WeakKeyDictionary[Callable[[], Traits], Trends]" = WeakKeyDictionary()
+_learned: WeakKeyDictionary[Callable[[], Traits], Trends] = WeakKeyDictionary()
 
 
-def trained_trends(ratings: "Ratings", traits: "Callable[[], Traits]") -> Trends:
+def trained_trends(ratings: Ratings, traits: Callable[[], Traits]) -> Trends:
     """The trends that a build would store just after the last of these ratings.
 
     Learning is slow, and two methods need it. Each split has its own `traits`, so it is kept by those.

@@ -69,7 +69,7 @@ class Home:
         return self.neo4j / "logs" / "console.log"
 
     @property
-    def staging(self) -> "Home":
+    def staging(self) -> Home:
         """A home on the same disk, in which a replacement for this one's graph is prepared."""
         return Home(self.neo4j / "staging")
 
@@ -96,7 +96,7 @@ class Home:
         try:
             saved = json.loads((self.neo4j / "server.json").read_bytes())
             return Started(int(saved["pid"]), Ports(**saved["ports"]))
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             return None
 
     def kept_erasures(self, origin: str) -> list[Any]:

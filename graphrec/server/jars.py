@@ -24,9 +24,18 @@ class Release:
     """A Neo4j release: a file of `SHA-256  Maven path` lines, and how to run it."""
 
     pins: Path = PINS
-    main_class: str = "org.neo4j.server.CommunityEntryPoint"
+    main_class: str = "org.neo4j.server.Neo4jCommunity"
     java: Path | None = None
-    settings: tuple[str, ...] = ()
+    # Neo4j manages its own memory through `Unsafe`, about which Java would warn at every start.
+    java_flags: tuple[str, ...] = ("--sun-misc-unsafe-memory-access=allow",)
+    settings: tuple[str, ...] = (
+        # Fleet management would announce the server to the local network.
+        "server.fleet_discovery.enabled=false",
+        "dbms.fleet_manager.enabled=false",
+        "server.http.x_forward.enabled=false",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s",
+    )
+    """The lines of neo4j.conf that other releases do not know."""
 
 
 PINNED = Release()
@@ -77,7 +86,7 @@ def _pinned(release: Release) -> tuple[Jars, dict[str, str]]:
 def _download(checksums: dict[str, str], jars: Jars) -> None:
     from jgo.constants import MAVEN_CENTRAL_URL
 
-    log.info("Downloading Neo4j Community (about 160 MB, once).")
+    log.info("Downloading Neo4j Community (about 190 MB, once).")
     repository = os.environ.get("GRAPHREC_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
     with ThreadPoolExecutor(DOWNLOAD_THREADS) as pool:
 

@@ -27,6 +27,7 @@ def java_command(release: Release, class_path: Sequence[str], main_class: str) -
         java,
         *limits,
         *JVM_FLAGS,
+        *release.java_flags,
         *archive_flags(release),
         "-cp",
         os.pathsep.join(class_path),
@@ -70,6 +71,6 @@ def run_admin_tool(home: Home, release: Release, arguments: Sequence[str], flags
 def cause_in(output: str) -> str:
     """The line of a Java program's output that best says why it failed."""
     thrown = re.findall(r'^(?:Caused by:|Exception in thread "main") (.+)', output, re.MULTILINE)
-    causes = thrown or re.findall(r"ERROR (.+)", output)
+    causes = thrown or re.findall(r"(?:ERROR |Command Failed\s+)(.+)", output)
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     return (causes or lines or ["it printed nothing"])[-1].strip()

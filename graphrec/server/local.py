@@ -123,7 +123,7 @@ def _was_moved(pid: int, home: Home) -> bool:
         return False
     try:
         return home.neo4j.samefile(psutil.Process(pid).cwd())
-    except (psutil.Error, OSError):
+    except psutil.Error, OSError:
         return False
 
 
@@ -131,6 +131,6 @@ def _arguments(pid: int) -> list[str]:
     """The arguments of a Java process, and none for any other."""
     try:
         arguments = psutil.Process(pid).cmdline()
-    except (psutil.Error, OSError, OverflowError, ValueError):
+    except psutil.Error, OSError, OverflowError, ValueError:
         return []
     return arguments if arguments and Path(arguments[0]).stem == "java" else []

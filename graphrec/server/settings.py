@@ -61,5 +61,4 @@ def server_settings(ports: Ports, browser_commands: str) -> list[str]:
         "db.checkpoint.interval.volume=64M",
         # Otherwise a query is planned again for each new length of an id or a list, which takes a second.
         "internal.cypher.use_parameter_size=false",
-        "internal.dbms.bolt.netty_server_shutdown_quiet_period=0",
     ]

@@ -55,8 +55,8 @@ class Draft:
     """
 
     kind: str
-    movie_ids: "pd.Index"
-    edges: "csr_array"
+    movie_ids: pd.Index
+    edges: csr_array
     value: str
     more: dict[str, NDArray]
     parameters: dict[str, Any]
@@ -103,7 +103,7 @@ class Build:
         kind: str,
         sources: Nodes,
         targets: Nodes,
-        matrix: "csr_array",
+        matrix: csr_array,
         value: str | None = None,
         **more: NDArray,
     ) -> None:

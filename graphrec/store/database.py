@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import neo4j
 from neo4j import exceptions
@@ -15,7 +15,6 @@ from neo4j import exceptions
 from graphrec.errors import LimitError, ServerError
 from graphrec.store.retry import CollisionError, ConnectionLostError, retried
 
-Result = TypeVar("Result")
 Row = dict[str, Any]
 Transaction = neo4j.ManagedTransaction
 
@@ -133,7 +132,7 @@ class Database:
                 max_transaction_retry_time=ELECTION_SECONDS if address.is_routed else WRITE_RETRY_SECONDS,
                 telemetry_disabled=True,
             )
-        except (exceptions.ConfigurationError, ValueError):
+        except exceptions.ConfigurationError, ValueError:
             raise ServerError(
                 f'"{address.shown}" is not a usable NEO4J_URI. Write it like bolt://localhost:7687, and give '
                 "the login in NEO4J_USERNAME and NEO4J_PASSWORD."
@@ -183,7 +182,7 @@ class Database:
             session.run("RETURN 1").consume()
             return session.last_bookmarks().raw_values
 
-    def transaction(self, work: Callable[[Transaction], Result]) -> Result:
+    def transaction[Result](self, work: Callable[[Transaction], Result]) -> Result:
         """Run `work` in one write transaction, again if it meets a deadlock."""
 
         def checked_work(transaction: Transaction) -> Result:

@@ -85,7 +85,7 @@ def create_edges(
     ).consume()
 
 
-def tiled_order(entries: "coo_array") -> NDArray[np.intp]:
+def tiled_order(entries: coo_array) -> NDArray[np.intp]:
     """The entries in square tiles of about one batch. A commit pays for each node that it touches."""
     side = isqrt(BATCH_SIZE * prod(entries.shape) // max(entries.nnz, 1)) + 1
     return np.lexsort((entries.col // np.int64(side), entries.row // np.int64(side)))

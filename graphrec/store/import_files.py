@@ -26,7 +26,14 @@ _BETWEEN_TEXTS = "\x1f"
 _AWKWARD_TEXT = r"[\x00-\x1f]|^[\s\pZ]|[\s\pZ]$|^$"
 """The importer reads a line at a time, trims the items of a list, and drops an empty one."""
 _LONGEST_TEXT = 10_000
-_OPTIONS = ("--id-type=actual", "--strict", "--legacy-style-quoting=false", "--array-delimiter=U+001F")
+_OPTIONS = (
+    "--id-type=actual",
+    "--strict",
+    "--bad-tolerance=0",
+    "--path-pattern-style=none",
+    "--legacy-style-quoting=false",
+    "--array-delimiter=U+001F",
+)
 
 
 class ImportFiles:
@@ -44,8 +51,8 @@ class ImportFiles:
 
     @property
     def arguments(self) -> list[str]:
-        """The importer's arguments, with paths relative to the folder."""
-        return [*_OPTIONS, *(f"{shape[0]}={name}" for shape, name in self._names.items())]
+        """The importer's arguments, with paths relative to the folder. It refuses a file's bare name."""
+        return [*_OPTIONS, *(f"{shape[0]}=./{name}" for shape, name in self._names.items())]
 
     def _append(self, option: str, ends: Mapping[str, Any], properties: Mapping[str, pa.Array]) -> None:
         table = pa.table(
@@ -72,7 +79,7 @@ def importable(columns: Mapping[str, Any]) -> dict[str, pa.Array]:
 def _as_array(values: Any) -> pa.Array | None:
     try:
         array = pa.array(values)
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         return None
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()

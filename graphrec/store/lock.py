@@ -45,7 +45,7 @@ def _holding(database: Database, write: str) -> Iterator[None]:
         def require_lock() -> None:
             try:
                 transaction.run("RETURN 1").consume()
-            except (exceptions.Neo4jError, exceptions.DriverError):
+            except exceptions.Neo4jError, exceptions.DriverError:
                 raise ServerError(
                     "This job lost its lock, because Neo4j stopped or the connection broke. Run it again."
                 ) from None

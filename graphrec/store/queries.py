@@ -41,7 +41,7 @@ class Query:
         line = re.search(r"^// :param (.+)$", self.text, re.MULTILINE)
         try:
             return json.loads(_STRING_OR_KEY.sub(_as_json, line[1])) if line else {}
-        except (ValueError, SyntaxError):
+        except ValueError, SyntaxError:
             raise InputError(
                 f"{self.name}.cypher: write its :param line as a map of plain values, such as "
                 "{userId: '196', n: 10}."

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from graphrec.errors import NotReadyError, ServerError
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 MOST_ATTEMPTS = 20
 
 
@@ -43,7 +40,7 @@ _POLICY = Retrying(
 _is_inside = ContextVar("is_inside", default=False)
 
 
-def retried(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def retried[**Arguments, Result](work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Start `work` again after one of the errors above. Doing it twice must be harmless.
 
     Where retried functions call each other, only the outermost starts again, so attempts never multiply.

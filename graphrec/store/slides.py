@@ -43,7 +43,7 @@ class Subject:
     values: dict[str, str] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
 
-    def __add__(self, other: "Subject") -> "Subject":
+    def __add__(self, other: Subject) -> Subject:
         return Subject(
             self.fields | other.fields,
             "\n".join(filter(None, [self.lookup, other.lookup])),

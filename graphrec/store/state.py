@@ -81,7 +81,7 @@ class State:
         writes = self.revisions["ratings"] - part.inputs.get("ratings", self.revisions["ratings"])
         return max(writes, abs(rating_count - part.summary.get("ratingCount", 0)))
 
-    def replaces(self, earlier: "State") -> bool:
+    def replaces(self, earlier: State) -> bool:
         """Whether something that a reader of the `earlier` state relied on may be gone."""
         return earlier.claimed and (
             (self.identity, self.loading) != (earlier.identity, earlier.loading)

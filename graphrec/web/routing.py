@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, TypeVar, get_origin, get_type_hints
+from typing import Any, get_origin, get_type_hints
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -36,10 +36,9 @@ QUERY: Any = Depends(_validated_query)
 
 
 _KEPT: set[Callable[..., Any]] = set()
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 
-def answers_are_kept(endpoint: Endpoint) -> Endpoint:
+def answers_are_kept[Endpoint: Callable[..., Any]](endpoint: Endpoint) -> Endpoint:
     """For an endpoint that takes only the request, a user and a query, and so can skip FastAPI's binding."""
     _KEPT.add(endpoint)
     return endpoint

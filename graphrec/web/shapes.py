@@ -100,7 +100,7 @@ class PersonalReason(BaseModel):
     userId: str | None
     because: str
     stars: float | None
-    reason: "Reason"
+    reason: Reason
 
 
 class Reason(BaseModel):

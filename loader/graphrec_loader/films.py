@@ -18,7 +18,7 @@ class Film(NamedTuple):
     tmdb_id: str | None
 
 
-def films_of(movies: "pd.DataFrame") -> list[Film]:
+def films_of(movies: pd.DataFrame) -> list[Film]:
     """Rows in one form, even from someone else's graph, whose titles may be raw and columns absent."""
     films = []
     names = ("movieId", "title", "year", "otherTitles", "imdbId", "tmdbId")
@@ -33,7 +33,7 @@ def films_of(movies: "pd.DataFrame") -> list[Film]:
     return films
 
 
-def values(movies: "pd.DataFrame", column: str) -> list[Any]:
+def values(movies: pd.DataFrame, column: str) -> list[Any]:
     """A column as a list, with None for whatever is missing."""
     if column not in movies:
         return [None] * len(movies)

@@ -33,4 +33,4 @@ def test_java_takes_neo4js_classes_from_the_archive(tmp_path):
 def test_a_damaged_archive_stops_nothing(tmp_path, monkeypatch):
     (tmp_path / "classes.jsa").write_bytes(b"damaged" * 1000)
     monkeypatch.setattr(class_archive, "archive_path", lambda: tmp_path / "classes.jsa")
-    assert "5.26." in admin_tool(tmp_path).stdout
+    assert "2026." in admin_tool(tmp_path).stdout

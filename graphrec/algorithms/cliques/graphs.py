@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-def k_clique_communities(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
+def k_clique_communities(graph: nx.Graph, k: int, *, engine: str = "fast") -> list[frozenset]:
     """The unions of k-cliques that reach each other through k-1 shared nodes, largest first.
 
     Ties follow the graph's node order. Directions and self-loops are ignored.
@@ -25,12 +25,12 @@ def k_clique_communities(graph: "nx.Graph", k: int, *, engine: str = "fast") -> 
     return _node_sets(graph, k, "percolation", engine)
 
 
-def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
+def maximal_cliques(graph: nx.Graph, k: int, *, engine: str = "fast") -> list[frozenset]:
     """The cliques of k or more nodes that no other clique contains, largest first."""
     return _node_sets(graph, k, "cliques", engine)
 
 
-def adjacency_of(graph: "nx.Graph") -> tuple[list[Hashable], csr_array]:
+def adjacency_of(graph: nx.Graph) -> tuple[list[Hashable], csr_array]:
     """The nodes, and the links between their positions. Far quicker than networkx's own conversion."""
     neighbours = dict(graph.adjacency())
     position = {node: index for index, node in enumerate(neighbours)}
@@ -39,7 +39,7 @@ def adjacency_of(graph: "nx.Graph") -> tuple[list[Hashable], csr_array]:
     return list(position), csr_array((np.ones(len(ends), bool), ends, starts), shape=(len(position),) * 2)
 
 
-def _node_sets(graph: "nx.Graph", k: int, method: str, engine: str) -> list[frozenset]:
+def _node_sets(graph: nx.Graph, k: int, method: str, engine: str) -> list[frozenset]:
     nodes, adjacency = adjacency_of(graph)
     sets = clique_members(adjacency, k, method=method, engine=engine).tocsc()
     members = np.fromiter(nodes, object, len(nodes))[sets.indices]

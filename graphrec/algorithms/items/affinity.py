@@ -60,7 +60,7 @@ def movie_features(genres: NDArray, likes: Likes) -> NDArray[np.float64]:
 
     The two factors bring the learned weights near 1, as those of the trend's signals are.
     """
-    shares = likes.counts / max(likes.counts.sum(), 1)
+    shares = likes.counts / np.maximum(likes.counts.sum(), 1)
     centred = np.pad(genres - shares @ genres, ((0, 0), (0, max(GENRE_AXES - genres.shape[1], 0))))
     axes = np.linalg.eigh((centred.T * shares) @ centred)[1][:, -GENRE_AXES:]
     return np.column_stack([2.2 * centred @ axes, 3.5 * (likes.newness - shares @ likes.newness)])

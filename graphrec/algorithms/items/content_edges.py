@@ -51,7 +51,7 @@ class Content:
         """The cosine of the traits of `first[i]` and `second[i]`, for each i. Years play no part."""
         return pair_products(unit_rows(self.vectors), first, second)
 
-    def compared_with(self, movies: NDArray) -> "Comparison":
+    def compared_with(self, movies: NDArray) -> Comparison:
         years, year_of = np.unique(self.years, return_inverse=True)
         nearness = np.nan_to_num(np.exp(-np.abs(years[:, None] - self.years[movies]) / YEAR_SCALE))
         return Comparison(

@@ -14,7 +14,7 @@ from graphrec.algorithms.compiled import kernel
 from graphrec.algorithms.content.genres import genre_matrix
 from graphrec.algorithms.items.model import ItemsConfig
 from graphrec.algorithms.ratings import LIKED, AnyRatings, Ratings
-from graphrec.algorithms.shares import Result, Shares
+from graphrec.algorithms.shares import Shares
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Pairs:
     first `width` movies are paired with.
     """
 
-    shares: Shares["_Share"]
+    shares: Shares[_Share]
     genres: NDArray[np.float32]
     diagonal: NDArray[np.float32]
     width: int
@@ -47,14 +47,16 @@ class Pairs:
         diagonal = shares.total(lambda share: share.diagonal) + (genres**2).sum(axis=1)
         return cls(shares, genres, diagonal.astype(np.float32), width)
 
-    def sums(
+    def sums[Result](
         self, blocks: Sequence[range], use: Callable[[range, NDArray, NDArray], Result]
     ) -> Iterator[Result]:
         """`use(block, together, leads_to)` for each block of sources, with a column for the first `width`."""
         return self.shares.in_turn(blocks, _Share.add, partial(_with_genres, self.genres, use))
 
 
-def _with_genres(genres: NDArray, use: Callable[..., Result], sources: range, both: NDArray) -> Result:
+def _with_genres[Result](
+    genres: NDArray, use: Callable[..., Result], sources: range, both: NDArray
+) -> Result:
     shared_genres = genres[sources] @ genres[: both.shape[1]].T
     return use(sources, both.real + shared_genres, both.imag + shared_genres)
 
@@ -119,7 +121,7 @@ def _moments(ratings: Ratings) -> NDArray[np.int32]:
     return moments
 
 
-def _unit_genres(movies: pd.DataFrame) -> NDArray[np.float32]:
+def _unit_genres(movies: pd.DataFrame) -> NDArray:
     _, genres = genre_matrix(movies)
     return genres / np.sqrt(np.maximum(genres.sum(axis=1, keepdims=True), 1))
 

@@ -99,7 +99,7 @@ def _core_sums(pairs: Pairs, diagonal: NDArray, config: ItemsConfig) -> tuple[ND
     return system, leads_to
 
 
-def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray[np.float32]:
+def _broad_tastes(system: NDArray, config: ItemsConfig) -> NDArray:
     """Columns T with T' A T = I that span A's strongest directions, found by subspace iteration."""
     diagonal = system.diagonal()[:, None]
     shape = len(system), min(config.tastes, len(system))

@@ -47,7 +47,7 @@ def group_similarity(grouping: Grouping) -> NDArray[np.float64]:
     """
     size = sizes(grouping)
     centres = centroids(grouping).astype(np.float64)
-    products, shares = dense(centres @ centres.T), size / max(size.sum(), 1)
+    products, shares = dense(centres @ centres.T), size / max(int(size.sum()), 1)
     to_mean = products @ shares
     products += shares @ to_mean - to_mean - to_mean[:, None]
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))

@@ -49,7 +49,7 @@ class Subjects:
     trained: NDArray
 
     @classmethod
-    def of(cls, ratings: Ratings, choice: FeatureChoice) -> "Subjects":
+    def of(cls, ratings: Ratings, choice: FeatureChoice) -> Subjects:
         features, split = choice.of(ratings), random_split(ratings, seed=choice.seed)
         trained = choice.of(split.train)
         if (

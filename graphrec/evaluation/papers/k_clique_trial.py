@@ -47,7 +47,7 @@ class Population:
     features: csr_array
 
     @classmethod
-    def of(cls, ratings: Ratings, profiles: Profiles) -> "Population":
+    def of(cls, ratings: Ratings, profiles: Profiles) -> Population:
         table = profiles.table
         alike = csr_array(profile_similarity(table, table) > 0, dtype=np.float32)
         return cls(ratings, profiles, profile_similarity(table), alike, demographic_features(profiles))
@@ -73,7 +73,7 @@ class Trial:
     def trainers(self) -> NDArray:
         return np.flatnonzero(np.diff(self.train.stars.indptr))
 
-    def validation(self, least_ratings: int, rng: np.random.Generator) -> "Trial":
+    def validation(self, least_ratings: int, rng: np.random.Generator) -> Trial:
         """A trial among the training users. If too few are active enough, the most active stand in."""
         activity = np.diff(self.train.stars.indptr)
         users = rng.permutation(np.intersect1d(self.trainers, self.population.eligible(1)))

@@ -24,7 +24,7 @@ def method_names() -> list[str]:
 
 
 @cache
-def method_named(name: str) -> "type[Method]":
+def method_named(name: str) -> type[Method]:
     if name not in method_names():
         raise InputError(f'"{name}" is not a choice for method. Choose from: {", ".join(method_names())}.')
     return import_module(f"{__name__}.{name}").METHOD

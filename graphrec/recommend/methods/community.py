@@ -55,7 +55,7 @@ class Community(Method):
         hops = Hops(leanings(session, people, part), favourites.scores, part.for_queries["mix"])
         return Paths(hops, favourites.communities, favourites.labels)
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.groups.leanings import fit_community_hops
 
         return fit_community_hops(ratings)

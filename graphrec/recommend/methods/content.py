@@ -78,7 +78,7 @@ class Content(Method):
 
         return Paths(_hops(stars, scores), catalogue.ids, catalogue.names, stars.data >= LIKED, facts=facts)
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.content.likeness import Likeness, nearest_movies
         from graphrec.algorithms.popularity import prior
 
@@ -103,9 +103,9 @@ def build(job: Job, facet: str | None = None, metric: str | None = None) -> None
 
 
 def draft(
-    ratings: "Ratings | None",
+    ratings: Ratings | None,
     movies: pd.DataFrame,
-    traits: "Traits",
+    traits: Traits,
     facet: str | None = None,
     metric: str | None = None,
 ) -> Draft:
@@ -119,14 +119,14 @@ def draft(
     )
 
 
-def _hops(stars: "csr_array", scores: "csr_array") -> "Hops":
+def _hops(stars: csr_array, scores: csr_array) -> Hops:
     from graphrec.algorithms.hops import Hops
     from graphrec.algorithms.vectors import with_data
 
     return Hops(with_data(stars, (stars.data.astype(float) - 2) / 3), scores, PRIOR_WEIGHT)
 
 
-def _as_matrix(pairs: pd.DataFrame, movie_ids: pd.Index) -> tuple["csr_array", np.ndarray]:
+def _as_matrix(pairs: pd.DataFrame, movie_ids: pd.Index) -> tuple[csr_array, np.ndarray]:
     """The scores between these movies, and beside them what each pair shares."""
     from graphrec.store.reading.export import edge_matrix
 

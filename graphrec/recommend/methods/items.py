@@ -105,13 +105,13 @@ class Items(Method):
             hops, catalogue.ids, catalogue.names, stars >= LIKED, facts=facts, is_trending=trends.is_trending
         )
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.items.fitting import fit_items
         from graphrec.algorithms.items.model import item_hops
 
         return item_hops(ratings, fit_items(ratings, traits=traits()), self.recent)
 
-    def trained_for_next(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained_for_next(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.items.fitting import fit_items
 
         return self._hops(ratings, fit_items(ratings, traits=traits()), trained_trends(ratings, traits))
@@ -120,7 +120,7 @@ class Items(Method):
         names = [path["name"] + " (by content)" * path["byContent"] for path in paths]
         return ("you watched " if paths[0]["inferred"] else "you liked ") + ", ".join(names)
 
-    def _hops(self, ratings: "Ratings", model: "ItemModel", trends: Trends, by_taste: bool = False) -> "Hops":
+    def _hops(self, ratings: Ratings, model: ItemModel, trends: Trends, by_taste: bool = False) -> Hops:
         from graphrec.algorithms.items.blend import blend_hops
         from graphrec.algorithms.items.model import item_hops
 
@@ -139,9 +139,9 @@ def build(job: Job, settings: Mapping[str, float] | None = None, as_of: int | No
 
 
 def draft(
-    ratings: "AnyRatings",
+    ratings: AnyRatings,
     movies: pd.DataFrame,
-    traits: "Traits",
+    traits: Traits,
     settings: Mapping[str, float] | None = None,
     as_of: int | None = None,
 ) -> Draft:

@@ -67,7 +67,7 @@ class Neighbours(Method):
         )
         return _without_low_genres(paths, people.ratings) if self.skip_low_genres else paths
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.network.neighbours import fit_neighbour_hops
 
         return fit_neighbour_hops(ratings)
@@ -75,7 +75,7 @@ class Neighbours(Method):
     def sentence(self, paths: list[Row]) -> str:
         return "liked by similar users: " + ", ".join([path["name"] for path in paths])
 
-    def _similar(self, session: Session, people: People) -> "SimilarUsers":
+    def _similar(self, session: Session, people: People) -> SimilarUsers:
         from graphrec.recommend.similar_users import similar_users
 
         within = session.grouping(self.within) if self.within else None
@@ -93,7 +93,7 @@ def _in_low_genres(person: People) -> list[str]:
     return movies.index[genre_matrix(movies)[1] @ is_low > 0].tolist()
 
 
-def _without_low_genres(paths: Paths, ratings: "Ratings") -> Paths:
+def _without_low_genres(paths: Paths, ratings: Ratings) -> Paths:
     """Adds a path through each genre that someone rates low, which gives its movies minus infinity."""
     from scipy.sparse import csr_array, hstack, vstack
 

@@ -35,7 +35,7 @@ class Popular(Method):
 
         return Paths(popular_hops(people.ratings))
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         from graphrec.algorithms.popularity import popular_hops
 
         return popular_hops(ratings)

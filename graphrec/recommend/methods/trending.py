@@ -68,7 +68,7 @@ class Trending(Method):
         paths = Paths(_hops(people.ratings, trends), is_trending=trends.is_trending)
         return self._within_communities(session, people, paths) if self.within else paths
 
-    def trained(self, ratings: "Ratings", traits: "Callable[[], Traits]") -> "Hops":
+    def trained(self, ratings: Ratings, traits: Callable[[], Traits]) -> Hops:
         return _hops(ratings, trained_trends(ratings, traits))
 
     def sentence(self, paths: list[dict[str, Any]]) -> str:
@@ -154,7 +154,7 @@ def build(job: Job, as_of: int | None = None) -> None:
         )
 
 
-def without_visitors(ratings: "AnyRatings") -> "AnyRatings":
+def without_visitors(ratings: AnyRatings) -> AnyRatings:
     """Anyone can become any number of visitors, so their likes make no trend."""
     from graphrec.visitors import PREFIX
 
@@ -163,7 +163,7 @@ def without_visitors(ratings: "AnyRatings") -> "AnyRatings":
     return ratings.where(lambda share: ~np.asarray(share.users.index.str.startswith(PREFIX))[share.rows])
 
 
-def _hops(ratings: "Ratings", trends: Trends) -> "Hops":
+def _hops(ratings: Ratings, trends: Trends) -> Hops:
     from graphrec.algorithms.popularity import popular_hops
 
     return replace(popular_hops(ratings), prior=trends.trend)

@@ -43,7 +43,7 @@ class Table:
     def kind(self) -> str:
         return "nodes" if len(self.ids) == 1 else "edges"
 
-    def part(self, rows: slice) -> "Table":
+    def part(self, rows: slice) -> Table:
         properties = {name: column[rows] for name, column in self.properties.items()}
         return Table(self.names, [column[rows] for column in self.ids], properties)
 

@@ -20,7 +20,7 @@ class Counts:
     def written(self) -> int:
         return self.added + self.changed
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(self.added + other.added, self.changed + other.changed, self.skipped + other.skipped)
 
 

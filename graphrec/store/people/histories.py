@@ -39,7 +39,7 @@ class History:
     as_matrices: Any = None
     """For the scorer to keep its own form of this history."""
 
-    def equals(self, other: "History") -> bool:
+    def equals(self, other: History) -> bool:
         return (self.rated, self.marked, self.wanted) == (other.rated, other.marked, other.wanted) and all(
             getattr(self, name).tobytes() == getattr(other, name).tobytes()
             for name in ("stars", "times", "kinds")

@@ -118,7 +118,7 @@ def export_movies(database: Database, *, genres: bool = True) -> pd.DataFrame:
 
 def export_edges(
     database: Database, kind: str, part: Part | None, sources: Ends, targets: Ends, value: str | None = None
-) -> "csr_array":
+) -> csr_array:
     """A part's edges (or without a part, all) between two labels, as a matrix over the given ids."""
     return export_edges_with(database, kind, part, sources, targets, value)[0]
 
@@ -132,7 +132,7 @@ def export_edges_with(
     targets: Ends,
     value: str | None,
     **more: Any,
-) -> tuple["csr_array", dict[str, NDArray]]:
+) -> tuple[csr_array, dict[str, NDArray]]:
     """`export_edges`, and `more` properties beside its entries. Each comes with its value if missing."""
     (source_label, source_ids), (target_label, target_ids) = sources, targets
     properties = [f"coalesce(edge.{value}, 0.0)" if value else "1.0"]
@@ -167,7 +167,7 @@ def export_edges_with(
 
 def edge_matrix(
     rows: NDArray, columns: NDArray, values: NDArray, shape: tuple[int, int]
-) -> tuple["csr_array", NDArray]:
+) -> tuple[csr_array, NDArray]:
     """The matrix of those edges that have no end at -1, and for each of its entries the edge's position."""
     from scipy.sparse import csr_array
 

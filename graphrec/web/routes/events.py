@@ -1,10 +1,9 @@
 """What a service's users play, finish, like, dislike and rate."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, with_config
-from typing_extensions import TypedDict
 
 from graphrec.data.events import add_events
 from graphrec.graph import Graph

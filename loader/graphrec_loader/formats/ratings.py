@@ -198,7 +198,7 @@ def _bounds(scale: tuple[float, float] | str) -> tuple[float, float]:
     problem = f"The scale {scale} should be the lowest and the highest rating, as in 1:10."
     try:
         low, high = map(float, scale.split(":") if isinstance(scale, str) else scale)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(problem) from None
     if not (low < high and math.isfinite(high - low)):
         raise InputError(problem)

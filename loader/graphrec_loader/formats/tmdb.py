@@ -150,5 +150,5 @@ def _named_things(text: str) -> list[dict[str, Any]] | None:
     parse = ast.literal_eval if text.startswith("[{'") else json.loads
     try:
         return [entry for entry in parse(text or "[]") if entry["name"].strip()]
-    except (ValueError, SyntaxError, TypeError, KeyError, AttributeError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, KeyError, AttributeError, RecursionError, MemoryError:
         return None

@@ -25,7 +25,7 @@ def trakt_frame(file: File) -> pd.DataFrame:
         return pd.DataFrame([_row(entry) for entry in json.loads(content)], dtype="object")
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file} is not valid JSON: {error}.") from None
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         raise InputError(
             f"{file} is JSON, but not a list of Trakt's ratings, plays or listed films."
         ) from None

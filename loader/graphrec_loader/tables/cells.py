@@ -15,7 +15,7 @@ _NEEDS_ESCAPE = re.compile(_FORMULA)
 _SAVED_AS_FLOAT = r"^(-?[0-9]+)\.0$"
 
 
-def plain_values(cells: "pd.DataFrame | pd.Series") -> list[Any]:
+def plain_values(cells: pd.DataFrame | pd.Series) -> list[Any]:
     """A column's values, or a table's rows of them, as Python's own types and None for what is missing."""
     return cells.astype(object).where(cells.notna(), None).to_numpy().tolist()
 
@@ -25,7 +25,7 @@ def without_point(identifier: str) -> str:
     return re.sub(_SAVED_AS_FLOAT, r"\1", identifier) if identifier.endswith(".0") else identifier
 
 
-def without_points(ids: "pd.Series") -> "pd.Series":
+def without_points(ids: pd.Series) -> pd.Series:
     """`without_point` for a column of ids."""
     return ids.str.replace(_SAVED_AS_FLOAT, r"\1", regex=True) if ids.str.endswith(".0").any() else ids
 
@@ -38,11 +38,11 @@ def unescape_cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _NEEDS_ESCAPE.match(text) else text
 
 
-def escape_cells(texts: "pd.Series") -> "pd.Series":
+def escape_cells(texts: pd.Series) -> pd.Series:
     """`escape_cell` for a column of text. Missing values stay missing."""
     return texts.astype("str").str.replace(f"^({_FORMULA})", r"'\1", regex=True)
 
 
-def unescape_cells(texts: "pd.Series") -> "pd.Series":
+def unescape_cells(texts: pd.Series) -> pd.Series:
     """`unescape_cell` for a column of text."""
     return texts.astype("str").str.replace(f"^'({_FORMULA})", r"\1", regex=True)

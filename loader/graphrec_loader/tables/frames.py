@@ -82,7 +82,7 @@ def _expanded_size(values: pa.Array) -> int:
 def _series_as_text(values: pd.Series) -> pa.Array:
     try:
         return _as_text(pa.array(values, from_pandas=True))
-    except (pa.ArrowException, OverflowError):  # Mixed types.
+    except pa.ArrowException, OverflowError:  # Mixed types.
         return pa.array(values.astype("str"))
 
 

@@ -33,7 +33,7 @@ class Columns:
     shared: Sequence[str] = ()
 
     @classmethod
-    def named(cls, *required: str, optional: Sequence[str] = ()) -> "Columns":
+    def named(cls, *required: str, optional: Sequence[str] = ()) -> Columns:
         return cls({name: [name] for name in (*required, *optional)}, required)
 
     def positions(self, header: Sequence[str], where: str) -> dict[str, int] | None:
@@ -75,7 +75,7 @@ class Layout:
     @classmethod
     def fixed(
         cls, separator: str, names: Sequence[str], encoding: str = "utf-8-sig", unused: Collection[str] = ()
-    ) -> "Layout":
+    ) -> Layout:
         """A file with no header and no quoting, as MovieLens's older ones."""
         free_text = next((place for place, name in enumerate(names) if name in ("title", "tag")), None)
         positions = {name: place for place, name in enumerate(names) if name not in unused}

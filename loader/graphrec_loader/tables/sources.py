@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -21,7 +20,7 @@ from graphrec_loader.tables.layout import (
 from graphrec_loader.tables.rows import text_parts
 from graphrec_loader.tables.table import Table
 
-Source: TypeAlias = FilePath | File | pd.DataFrame
+type Source = FilePath | File | pd.DataFrame
 
 _BY_OPTION = "Name the columns with --column NAME=HEADER, as in --column user=Customer."
 # By the table's role: what to do about unknown headers, and a header for a file that has none.

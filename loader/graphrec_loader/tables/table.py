@@ -40,7 +40,7 @@ class Table:
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
-    def joined(cls, parts: Iterable["Table"]) -> "Table":
+    def joined(cls, parts: Iterable[Table]) -> Table:
         tables = list(parts)
         remarks = [remark for table in tables for remark in table.remarks]
         return replace(tables[0], cells=pd.concat([table.cells for table in tables]), remarks=remarks)
@@ -56,10 +56,10 @@ class Table:
     def __contains__(self, column: str) -> bool:
         return column in self.cells
 
-    def where(self, keep: pd.Series | np.ndarray) -> "Table":
+    def where(self, keep: pd.Series | np.ndarray) -> Table:
         return self if keep.all() else replace(self, cells=self.cells[np.asarray(keep)])
 
-    def without(self, columns: Iterable[str]) -> "Table":
+    def without(self, columns: Iterable[str]) -> Table:
         """The table with these columns, where it has them, counted as unused."""
         dropped = [name for name in columns if name in self]
         kept = self.cells.drop(columns=dropped)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def find_duplicates(movies: "pd.DataFrame") -> list[list[str]]:
+def find_duplicates(movies: pd.DataFrame) -> list[list[str]]:
     """Groups of ids with the same title and year, and no two different IMDb ids, in the table's order."""
     namesakes = defaultdict(list)
     for film in films_of(movies):

@@ -67,7 +67,7 @@ class _Row(NamedTuple):
     @classmethod
     def of(
         cls, title: str | None, year: int | None, imdb: str | None, tmdb: str | None, others: Sequence[str]
-    ) -> "_Row":
+    ) -> _Row:
         ids = bare_number(imdb), bare_number(tmdb)
         if not isinstance(title, str) or not title.strip():
             return cls((), (), None, *ids)
@@ -82,7 +82,7 @@ class TitleIndex:
     Copies of a film count as one, and resolve to the id in their `sameAs`.
     """
 
-    def __init__(self, movies: "pd.DataFrame") -> None:
+    def __init__(self, movies: pd.DataFrame) -> None:
         self._movies = movies
 
     def search(self, text: str, limit: int = 10) -> list[str]:

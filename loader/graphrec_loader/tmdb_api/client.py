@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import urlencode
 
 import requests
@@ -17,7 +17,6 @@ from graphrec_loader.tmdb_api import HOW_TO_GET_A_TOKEN
 from graphrec_loader.tmdb_api.answers import Configuration, Details, Found, SearchPage, Summary
 from graphrec_loader.tmdb_api.kept import KeptAnswers
 
-Answer = TypeVar("Answer", bound=BaseModel)
 API = "https://api.themoviedb.org/3"
 REQUESTS_A_SECOND = 35
 """TMDB puts its limit at about 40."""
@@ -77,7 +76,7 @@ class Client:
             if not page or number >= page.total_pages:
                 return
 
-    def _get(self, shape: type[Answer], path: str, **query: Any) -> Answer | None:
+    def _get[Answer: BaseModel](self, shape: type[Answer], path: str, **query: Any) -> Answer | None:
         address = f"{self._base}/{path}?{urlencode({name: x for name, x in query.items() if x is not None})}"
         if self._kept and (text := self._kept.get(address)) is not None:
             return shape.model_validate_json(text) if text else None
@@ -86,7 +85,7 @@ class Client:
             self._kept.put(address, answer.model_dump_json() if answer else "")
         return answer
 
-    def _ask(self, shape: type[Answer], address: str) -> Answer | None:
+    def _ask[Answer: BaseModel](self, shape: type[Answer], address: str) -> Answer | None:
         """None if TMDB has no such thing. No error quotes an answer, which could echo the token."""
         response = self._send(address)
         if response.status_code == 401:
