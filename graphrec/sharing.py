@@ -32,6 +32,7 @@ type ShareWork[Result] = Callable[[Session, list[str] | None], Result]
 
 def split_ratings(session: Session) -> SplitRatings | None:
     """Every rating, read afresh, and kept on the workers. None without a cluster."""
+    # `read` is pickled for the workers, with its annotations.
     from graphrec.algorithms.ratings import SplitRatings
 
     if not (cluster := current_cluster.get()):

@@ -71,8 +71,8 @@ def discard_damaged_jars(release: Release) -> bool:
     jars, checksums = _pinned(release)
     files = {jars.path_of(path): checksum for path, checksum in checksums.items()}
     damaged = [file for file, checksum in files.items() if file.exists() and not matches(file, checksum)]
-    # A class archive fits only the very files that it was made from.
-    for file in [*damaged, *jars.folder.glob("*.jsa")] if damaged else []:
+    # An ahead-of-time cache fits only the very files that it was made from.
+    for file in [*damaged, *jars.folder.glob("*.aot")] if damaged else []:
         file.unlink(missing_ok=True)
     return bool(damaged)
 

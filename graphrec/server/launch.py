@@ -10,8 +10,8 @@ import zipfile
 from filelock import FileLock
 
 from graphrec.errors import ServerError
+from graphrec.server.aot_cache import recording_into, rehearse_in_background
 from graphrec.server.browser import Guide, install_browser
-from graphrec.server.class_archive import make_archive_in_background
 from graphrec.server.home import Home, Ports, Started, write_private
 from graphrec.server.jars import PINNED, Release, discard_damaged_jars, fetch_jars
 from graphrec.server.java import cause_in, java_command, java_environment
@@ -52,14 +52,15 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
     write_private(home.neo4j / "conf" / "neo4j.conf", "\n".join(settings) + "\n")
     if not home.password_file.exists():
         _set_password(home)
-    # The jars come first, since the class archive fits only a class path that begins with them.
-    command = java_command(release, [jars.class_path, for_java(web_folder)], release.main_class)
+    # Java records a cache only for a class path of jars, and uses it for any that begins with those.
+    class_path = [jars.class_path] if recording_into.get() else [jars.class_path, for_java(web_folder)]
+    command = java_command(release, class_path, release.main_class)
     arguments = [home_argument(home), f"--config-dir={for_java(home.neo4j / 'conf')}", "--console-mode"]
     process = _spawn(home, [*command, *arguments])
     _wait_until_ready(home, process)
     home.record_start(Started(process.pid, ports))
     if release == PINNED:
-        make_archive_in_background()
+        rehearse_in_background()
     return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
 
 

@@ -68,7 +68,7 @@ def test_no_list_or_setting_depends_on_the_test_users_ratings(crowd):
 def test_the_activity_model_is_a_logistic_regression(crowd):
     activity, users = np.log(np.diff(crowd.stars.indptr)), np.arange(70)
     inputs = np.column_stack([activity, crowd.users["age"], crowd.users["gender"] == "F"]).astype(float)
-    oracle = LogisticRegression(C=1e9, max_iter=1000, tol=1e-8).fit(inputs, crowd.stars.toarray()[:, 0] > 0)
+    oracle = LogisticRegression(alpha=0, max_iter=1000, tol=1e-8).fit(inputs, crowd.stars.toarray()[:, 0] > 0)
     inputs[:, 0] = np.log(30)
     chances = ActivityModel(crowd).hops(users, 15, Setting(1e-3, 1e-3, 2)).second.toarray()[:, 0]
     assert chances == pytest.approx(oracle.predict_proba(inputs)[:, 1], abs=0.01)

@@ -113,8 +113,8 @@ def test_a_full_disk_leaves_no_partial_file_and_spares_the_earlier_one(town, mir
 
 def test_too_old_a_server_is_named(scratch, monkeypatch):
     login = scratch.environment()
-    monkeypatch.setattr(database, "OLDEST_SERVER", (5, 27))
-    with pytest.raises(ServerError, match=r"is Neo4j 5\.26.*Upgrade it"):
+    monkeypatch.setattr(database, "OLDEST_SERVER", (2099, 1))
+    with pytest.raises(ServerError, match=r"is Neo4j 2026\.08.*Upgrade it"):
         database.Database(database.Address.from_environment(login))
 
 

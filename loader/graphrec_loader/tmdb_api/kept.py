@@ -17,7 +17,9 @@ class KeptAnswers:
     def __init__(self) -> None:
         self._path = cache_folder() / "tmdb" / "answers.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._connection = sqlite3.connect(self._path, 60, isolation_level=None, check_same_thread=False)
+        self._connection = sqlite3.connect(
+            self._path, timeout=60, isolation_level=None, check_same_thread=False
+        )
         self._lock = threading.Lock()
         self._run("CREATE TABLE IF NOT EXISTS answers (address TEXT PRIMARY KEY, kept_at REAL, text BLOB)")
         self._run("DELETE FROM answers WHERE kept_at < ?", time.time() - LONGEST_KEPT_SECONDS)
