@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 
 @dataclass(frozen=True)
 class Version:
-    """A checkout of graphrec, and a graph of its own. Both use this Python and its libraries, and their own Java."""
+    """A checkout of graphrec, and a graph of its own. Both use this Python, and each its own Java."""
 
     name: str
     source: Path

@@ -32,10 +32,13 @@ def with_data(matrix: csr_array, data: NDArray) -> csr_array:
 
 def divide_rows(vectors: Vectors, divisors: NDArray) -> Vectors:
     """Each row over its divisor, as float32. A row whose divisor is 0 stays as it is."""
-    divisors = np.where(divisors == 0, 1, divisors).astype(np.float32)
+    # The division keeps the vectors' precision: in float32, a very short row and its length would both be 0.
+    divisors = np.where(divisors == 0, 1, divisors).astype(np.result_type(vectors.dtype, np.float32))
     if isinstance(vectors, csr_array):
-        return with_data(vectors, vectors.data.astype(np.float32) / divisors[row_of_entry(vectors)])
-    return vectors.astype(np.float32) / divisors[:, None]
+        return with_data(
+            vectors, (vectors.data / divisors[row_of_entry(vectors)]).astype(np.float32, copy=False)
+        )
+    return (vectors / divisors[:, None]).astype(np.float32, copy=False)
 
 
 def unit_rows(vectors: Vectors) -> Vectors:

@@ -40,6 +40,13 @@ def test_users_are_linked_by_taste_and_not_by_date_or_by_rating_little():
     assert set(taste[fit_neighbour_hops(ratings).first[:20].indices]) == {0}
 
 
+def test_someone_who_rates_today_has_a_place_among_users_without_dates():
+    stars = 5 * (np.random.default_rng(0).random((1000, 40)) < 0.6)
+    graph = user_graph(ratings_from(stars), neighbours=5)
+    today = graph.space.place(ratings_from(stars, times=1_800_000_000))
+    np.testing.assert_allclose(today, graph.vectors, atol=1e-4)
+
+
 def test_a_users_date_is_the_median_of_those_that_are_known():
     ratings = replace(
         ratings_from([[5, 5, 5, 5], [0, 0, 0, 0], [5, 0, 0, 0]]), times=np.array([9, 0, 2, 4, 0])
