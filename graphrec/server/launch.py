@@ -1,11 +1,14 @@
 """Starts the server of one home."""
 
 import hashlib
+import json
 import logging
+import re
 import secrets
 import subprocess
 import time
 import zipfile
+from typing import TextIO
 
 from filelock import FileLock
 
@@ -23,6 +26,10 @@ from graphrec.server.swap import drop_accounts, finish_swap
 log = logging.getLogger("graphrec")
 START_SECONDS = 600
 HASH_ROUNDS = 1024
+_SYSTEM_DATABASE_FAILED = re.compile(
+    r'^\{.*"Failed to start DatabaseId\{0+\[system]}","stacktrace".*}\n', re.MULTILINE
+)
+"""After this line in its debug log, Neo4j would wait two minutes for that database before it gave up."""
 
 
 def start(home: Home, guide: Guide, release: Release = PINNED) -> Running:
@@ -56,8 +63,10 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
     class_path = [jars.class_path] if recording_into.get() else [jars.class_path, for_java(web_folder)]
     command = java_command(release, class_path, release.main_class)
     arguments = [home_argument(home), f"--config-dir={for_java(home.neo4j / 'conf')}", "--console-mode"]
-    process = _spawn(home, [*command, *arguments])
-    _wait_until_ready(home, process)
+    # Opened for appending, so that only what this start writes is read.
+    with home.console_log.with_name("debug.log").open("a+", encoding="utf-8", errors="replace") as debug_log:
+        process = _spawn(home, [*command, *arguments])
+        _wait_until_ready(home, process, debug_log)
     home.record_start(Started(process.pid, ports))
     if release == PINNED:
         rehearse_in_background()
@@ -94,16 +103,19 @@ def _spawn(home: Home, command: list[str]) -> subprocess.Popen[bytes]:
         )
 
 
-def _wait_until_ready(home: Home, process: subprocess.Popen[bytes]) -> None:
-    deadline = time.monotonic() + START_SECONDS
+def _wait_until_ready(home: Home, process: subprocess.Popen[bytes], debug_log: TextIO) -> None:
+    deadline, details = time.monotonic() + START_SECONDS, ""
     while True:
         ended = process.poll() is not None
         output = home.console_log.read_text(encoding="utf-8", errors="replace")
         if not ended and " Started." in output:
             return
-        if ended or time.monotonic() > deadline:
+        details += debug_log.read()
+        failure = _SYSTEM_DATABASE_FAILED.search(details)
+        if ended or failure or time.monotonic() > deadline:
             process.kill()
-            raise ServerError(f"Neo4j did not start: {cause_in(output)}\n{_advice(home, output)}")
+            cause = cause_in(json.loads(failure[0])["stacktrace"] if failure else output)
+            raise ServerError(f"Neo4j did not start: {cause}\n{_advice(home, output)}")
         time.sleep(0.05)
 
 

@@ -131,7 +131,8 @@ def a_server_that_cannot_stop_on_a_full_disk_is_killed(graph, monkeypatch):
 def a_graph_too_broken_to_open_is_restored(graph):
     for store in (Home.at(graph.home).neo4j / "data").glob("databases/*/neostore*"):
         store.write_bytes(b"broken")
-    assert "cannot be opened" in graph.command("db restore --yes", graph.home / "backup").stderr
+    said = graph.command("db restore --yes", graph.home / "backup").stderr
+    assert "cannot be opened" in said and "metadata store" in said
     assert len(graph.history("1")) == 2
     assert graph.value("RETURN COUNT { (:User) }") == 1
 
