@@ -1,6 +1,5 @@
 """`graphrec communities --edges` as a whole command, on ML-100K's 50 nearest, beside the released version."""
 
-import compileall
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -33,10 +32,7 @@ def main() -> None:
         nearest = similar_users(read_movielens(DATA / "ml-100k"), "raw", count=50)
         nx.write_edgelist(nx.from_scipy_sparse_array(nearest), edges, data=False)
         for version in versions:
-            # pip compiles the source, and a first run compiles the kernels.
-            for package in ("graphrec", "loader"):
-                compileall.compile_dir(version.source / package, quiet=1)
-            measure(version, edges)
+            measure(version, edges)  # This compiles the kernels.
         rounds = [[measure(version, edges) for version in versions] for _ in range(ROUNDS)]
     if len({printed for both in rounds for *_, printed in both}) > 1:
         raise AssertionError("the two versions found different communities")

@@ -22,7 +22,6 @@ from graphrec.recommend.methods import method_names
 
 WARM_UP, MEASURED = 10, 30
 WRITER = "benchmarks.interfaces"
-DESCRIPTION = "a funny story about a family"
 
 
 @dataclass(frozen=True)
@@ -55,12 +54,6 @@ def features(graph: Graph) -> list[Feature]:
             f"{listed}?genre=Comedy",
         ),
         Feature("top 10 for two", lambda user, _: graph.recommend([user, "1"]), None, f"{listed}?with=1"),
-        Feature(
-            "by description",
-            lambda user, _: graph.recommend(user, about=DESCRIPTION),
-            None,
-            f"{listed}?about={DESCRIPTION.replace(' ', '+')}",
-        ),
         Feature("home page", None, None, "GET /api/users/{user}/home"),
         Feature(
             "explain",

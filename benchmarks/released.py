@@ -1,5 +1,6 @@
 """The released commit, unpacked beside this one, so that both can be timed in one run."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -59,6 +61,8 @@ def both_versions(home: str | None = None, released_home: str | None = None) -> 
             Version("0.2.0", Path(scratch, RELEASED), released_home or f"{scratch}/released"),
             this_version(home or f"{scratch}/this"),
         ]
+        for version, package in product(versions, ("graphrec", "loader")):
+            compileall.compile_dir(version.source / package, quiet=1)  # As pip does.
         try:
             yield versions
         finally:
