@@ -60,12 +60,18 @@ def joint_rows(
     histories = [history_of(session, member) for member in group]
     seen = [movie_id for history in histories for movie_id in (*history.rated, *history.marked)]
     limits = replace(limits, without={*limits.without, *listed_ids(session, seen).values()})
+
+    def others_rows(member: Person, ids: frozenset[str], top: list[Row]) -> list[Row]:
+        """One person's rows for the candidates that only the others brought."""
+        rest = ids.difference(row["movieId"] for row in top)
+        return own_rows(member, len(rest), replace(limits, only=rest, without=())) if rest else []
+
     for depth in sorted({max(count, 2 * n) for count in CANDIDATES}):
         tops = [own_rows(member, depth, limits) for member in group]
         ids = frozenset(row["movieId"] for top in tops for row in top)
         if not ids:
             return []
-        lists = [own_rows(member, len(ids), replace(limits, only=ids, without=())) for member in group]
+        lists = [top + others_rows(member, ids, top) for member, top in zip(group, tops, strict=True)]
         opinions = [_opinions(session, member, rows) for member, rows in zip(group, lists, strict=True)]
         agreed = ids.intersection(*opinions)
         if len(agreed) >= n or all(len(top) < depth for top in tops):
