@@ -37,6 +37,12 @@ def test_the_examples_of_graph(ml100k, town, real_data, tmp_path, tmp_path_facto
     assert failures([Graph, *METHODS], Graph=Graph, pd=pd, graph=ml100k, small=town) == 0
 
 
+def test_every_public_signature_can_be_inspected():
+    """Editors and mocks do that, and it evaluates any annotation that is not quoted."""
+    for function in [*METHODS, *FUNCTIONS]:
+        assert inspect.signature(function).return_annotation is not inspect.Signature.empty
+
+
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
 def test_the_examples_of_a_function(function, real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -20,7 +20,7 @@ COMMUNITY_COLUMNS = ("grouping", "community", "label", "size", "members")
 SWEEP_COLUMNS = ("k", "communities", "coverage", "largestShare")
 
 
-def k_clique_communities(graph: nx.Graph, k: int, *, engine: str = "fast") -> list[frozenset]:
+def k_clique_communities(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
     """Find k-clique communities, as networkx's function of the same name does, and much faster.
 
     A community is the union of the cliques of k nodes that can be reached from each other through k - 1
@@ -55,7 +55,7 @@ def k_clique_communities(graph: nx.Graph, k: int, *, engine: str = "fast") -> li
     return cliques.k_clique_communities(graph, k, engine=engine)
 
 
-def maximal_cliques(graph: nx.Graph, k: int, *, engine: str = "fast") -> list[frozenset]:
+def maximal_cliques(graph: "nx.Graph", k: int, *, engine: str = "fast") -> list[frozenset]:
     """Find the cliques of k or more nodes that are part of no larger clique.
 
     Parameters
@@ -81,7 +81,7 @@ def maximal_cliques(graph: nx.Graph, k: int, *, engine: str = "fast") -> list[fr
 
 def edge_communities(
     path: FilePath, k: int | Iterable[int] = 11, *, method: str = "percolation", engine: str = "fast"
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Find the k-clique communities of a file of edges.
 
     Parameters
@@ -139,13 +139,13 @@ def edge_rows(
     return [dict(zip(COMMUNITY_COLUMNS, row, strict=True)) for row in rows], COMMUNITY_COLUMNS
 
 
-def sweep_table(members_by_k: Mapping[int, csr_array]) -> pd.DataFrame:
+def sweep_table(members_by_k: Mapping[int, "csr_array"]) -> "pd.DataFrame":
     from graphrec.frames import frame
 
     return frame(_sweep_rows(members_by_k), SWEEP_COLUMNS)
 
 
-def _sweep_rows(members_by_k: Mapping[int, csr_array]) -> list[dict[str, Any]]:
+def _sweep_rows(members_by_k: Mapping[int, "csr_array"]) -> list[dict[str, Any]]:
     return [
         {
             "k": k,

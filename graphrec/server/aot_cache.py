@@ -1,7 +1,7 @@
 """Java's ahead-of-time caches, with which Neo4j starts and warms up some seconds sooner.
 
 A cache holds the classes that a program loaded in an earlier run, and which of its methods were busy.
-`graphrec.rehearsal` makes that run, once and in the background. Nothing waits for it or depends on it.
+`graphrec.aot_training` makes that run, once and in the background. Nothing waits for it or depends on it.
 """
 
 import os
@@ -17,10 +17,10 @@ from graphrec.server.jars import PINNED, Release, fetch_jars
 from graphrec.server.paths import for_java
 
 LEAST_MEMORY_MEGABYTES = 6000
-"""The rehearsal runs a second Neo4j beside the user's."""
+"""The training run runs a second Neo4j beside the user's."""
 
 recording_into: ContextVar[Path | None] = ContextVar("recording_into", default=None)
-"""During the rehearsal, the folder in which each Java program leaves its cache as it ends."""
+"""During the training run, the folder in which each Java program leaves its cache as it ends."""
 
 
 def cache_path(main_class: str) -> Path:
@@ -41,12 +41,12 @@ def cache_flags(release: Release, main_class: str) -> list[str]:
     return [f"-XX:AOTCache={for_java(cache)}", "-XX:+VerifySharedSpaces"] if cache.exists() else []
 
 
-def rehearse_in_background() -> None:
+def train_in_background() -> None:
     # On Windows a server can only be killed, and so never gets to write its cache.
     is_possible = sys.platform != "win32" and memory_megabytes() >= LEAST_MEMORY_MEGABYTES
     if is_possible and not recording_into.get() and not cache_path(PINNED.main_class).exists():
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "graphrec.rehearsal", str(os.getpid())],
+            [sys.executable, "-P", "-m", "graphrec.aot_training", str(os.getpid())],
             cwd=fetch_jars(PINNED).folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

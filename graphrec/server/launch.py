@@ -13,7 +13,7 @@ from typing import TextIO
 from filelock import FileLock
 
 from graphrec.errors import ServerError
-from graphrec.server.aot_cache import recording_into, rehearse_in_background
+from graphrec.server.aot_cache import recording_into, train_in_background
 from graphrec.server.browser import Guide, install_browser
 from graphrec.server.home import Home, Ports, Started, write_private
 from graphrec.server.jars import PINNED, Release, discard_damaged_jars, fetch_jars
@@ -69,7 +69,7 @@ def _start_anew(home: Home, guide: Guide, release: Release) -> Running:
         _wait_until_ready(home, process, debug_log)
     home.record_start(Started(process.pid, ports))
     if release == PINNED:
-        rehearse_in_background()
+        train_in_background()
     return Running(ports, home.password_file.read_text(encoding="utf-8").strip())
 
 

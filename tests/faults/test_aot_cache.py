@@ -1,4 +1,4 @@
-"""Java uses the ahead-of-time caches that the rehearsal makes, and does without one that is damaged."""
+"""Java uses the ahead-of-time caches that the training run makes, and does without one that is damaged."""
 
 import subprocess
 import sys
@@ -23,9 +23,9 @@ def printed_by(main_class, folder, *flags):
 
 @pytest.mark.parametrize("main_class", [ADMIN_TOOL, PINNED.main_class])
 def test_java_takes_neo4js_classes_from_the_cache(tmp_path, main_class):
-    subprocess.run([sys.executable, "-m", "graphrec.rehearsal"], check=True)
+    subprocess.run([sys.executable, "-m", "graphrec.aot_training"], check=True)
     assert f"{main_class} source: shared objects file" in printed_by(main_class, tmp_path, "-Xlog:class+load")
-    assert not (fetch_jars(PINNED).folder / "rehearsal").exists()
+    assert not (fetch_jars(PINNED).folder / "aot-training").exists()
 
 
 def test_a_damaged_cache_stops_nothing(tmp_path, monkeypatch):

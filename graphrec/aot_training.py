@@ -1,6 +1,6 @@
 """Runs Neo4j once on made-up ratings, so that Java can record its ahead-of-time caches.
 
-python -m graphrec.rehearsal [PID]      PID is a command that should be let finish first
+python -m graphrec.aot_training [PID]      PID is a command that should be let finish first
 """
 
 import os
@@ -23,10 +23,10 @@ USERS, MOVIES, TASTES, RATINGS_EACH = 1000, 1600, 16, 120
 """Enough ratings for the offline importer to be used, so that it is recorded too."""
 
 
-def rehearse() -> None:
+def record_caches() -> None:
     """Make the caches, unless they exist. If another process is making them, wait for it."""
     servers_cache = cache_path(PINNED.main_class)
-    folder = servers_cache.with_name("rehearsal")
+    folder = servers_cache.with_name("aot-training")
     with FileLock(folder.with_suffix(".lock")):
         if servers_cache.exists():
             return
@@ -61,7 +61,7 @@ def _use_a_new_graph(home: Path) -> None:
 
 
 def _discard(folder: Path) -> None:
-    """A rehearsal that failed or was killed may have left its server running."""
+    """A training run that failed or was killed may have left its server running."""
     stop(Home.at(folder), at_once=True)
     shutil.rmtree(folder, ignore_errors=True)
 
@@ -72,4 +72,4 @@ if __name__ == "__main__":
             psutil.Process(int(pid)).wait(LONGEST_WAIT_SECONDS)
     # Options such as a lighter check of the classes would make the caches useless to other starts.
     os.environ.pop("JAVA_TOOL_OPTIONS", None)
-    rehearse()
+    record_caches()
