@@ -7,7 +7,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 [ $# -gt 0 ] || set -- {x86_64,aarch64}-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc
 
-export MACOSX_DEPLOYMENT_TARGET=14.0
+# The wheels of faiss need this macOS.
+export MACOSX_DEPLOYMENT_TARGET=15.0
 
 for system in "$@"; do
   echo "$system"
