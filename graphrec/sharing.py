@@ -32,23 +32,23 @@ type ShareWork[Result] = Callable[[Session, list[str] | None], Result]
 
 def split_ratings(session: Session) -> SplitRatings | None:
     """Every rating, read afresh, and kept on the workers. None without a cluster."""
-    # `read` is pickled for the workers, with its annotations.
     from graphrec.algorithms.ratings import SplitRatings
 
     if not (cluster := current_cluster.get()):
         return None
     # All shares must have the same columns, even if a movie is added while they are read.
     movies = export_movies(session.database)
-
-    def read(own_session: Session, user_ids: list[str] | None) -> Ratings:
-        return own_session.ratings(user_ids, movies)
-
+    read = partial(_read_share, movies)
     if _workers_reach_neo4j(session, cluster):
         shares = _on_workers(session, cluster, read)
     else:
         shares = cluster.hold(_constant(read(session, ids)) for ids in _user_shares(session, cluster))
     users = pd.concat(shares.each(lambda share: share.users))
     return SplitRatings(users, movies.set_index("movieId").sort_index(), shares)
+
+
+def _read_share(movies: pd.DataFrame, session: Session, user_ids: list[str] | None) -> Ratings:
+    return session.ratings(user_ids, movies)
 
 
 def for_each_share[Result](session: Session, work: ShareWork[Result]) -> list[Result]:
