@@ -66,10 +66,12 @@ def _changed() -> RefusedError:
 
 
 def _nodes(database: Database) -> Iterator[Piece]:
-    # id() is deprecated, but an element id is 45 characters, and every edge has two ends.
-    query = f"MATCH (node:{CONTENT}) RETURN labels(node), id(node), properties(node)"
-    for labels, number, properties in database.stream(query):
-        yield sorted(labels), [[number]], {name: [value] for name, value in properties.items()}
+    # Once a query has read a large array, Neo4j takes as long over every small one. So those come apart.
+    for kinds in (f"{CONTENT}&!GraphrecArrays", "GraphrecArrays"):
+        # id() is deprecated, but an element id is 45 characters, and every edge has two ends.
+        query = f"MATCH (node:{kinds}) RETURN labels(node), id(node), properties(node)"
+        for labels, number, properties in database.stream(query):
+            yield sorted(labels), [[number]], {name: [value] for name, value in properties.items()}
 
 
 def _edges(database: Database) -> Iterator[Piece]:
