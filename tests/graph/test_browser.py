@@ -38,8 +38,10 @@ class Guide:
 
     def read(self, title, **typed):
         """The result's table, or the captions of its drawing, without white space."""
-        shown = self.run(title, **typed).locator("tbody td, svg g.node, svg g.relationship")
-        text = "|".join(shown.all_text_contents())
+        result = self.run(title, **typed)
+        # A drawing has a table too, of the properties of whichever node has drifted under the pointer.
+        captions = result.locator("svg g.node, svg g.relationship").all_text_contents()
+        text = "|".join(captions or result.locator("tbody td").all_text_contents())
         self.close(2)
         return squeezed(text)
 
