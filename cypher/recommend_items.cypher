@@ -30,13 +30,13 @@ CALL (blend, reached, seen) {  // What no path reaches: the leaders of the trend
   WITH movie.graphrecTrend AS prior ORDER BY prior DESC LIMIT toInteger($n) WITH min(prior) AS lowest
   MATCH (movie:Movie) WHERE movie.graphrecTrend >= coalesce(lowest, blend.leadingTrend) AND NOT movie IN reached
   RETURN collect(DISTINCT {movie: movie, taste: 0.0, paths: []}) AS unreached }
-WITH *, [i IN range(0, 8) WHERE isLive | reduce(sum = 0.0, rating IN history  // The user's usual genres, and newness.
-     | sum + (rating.stars - 2) / 3.0 * coalesce(rating.movie.graphrecProfile[i], 0)) / (size(history) + 8)] AS profile
+WITH *, [i IN range(0, 13) WHERE isLive | reduce(sum = 0.0, rating IN history  // What the user tends to watch.
+     | sum + sign(rating.stars - 2) * coalesce(rating.movie.graphrecProfile[i], 0)) / (size(history) + 8)] AS profile
 UNWIND sums + unreached AS found WITH *, found.movie.movieId AS id, found.movie.graphrecTrend AS prior
 WHERE prior >= 0 AND ($options.withSeen OR NOT id IN seen) AND ($options.only IS NULL OR id IN $options.only)
 WITH *, CASE WHEN isLive THEN 1 WHEN history = [] THEN part.mix ELSE part.mix / sqrt(size(history)) END * prior AS base
 WITH *, (base + found.taste * CASE WHEN isLive THEN prior ELSE 1 END) * CASE WHEN isLive AND prior > blend.leadingTrend
-  THEN exp(reduce(sum = 0.0, i IN range(0, 8) | sum + profile[i] * found.movie.graphrecProfile[i])) ELSE 1 END AS total
+  THEN exp(reduce(sum = 0.0, i IN range(0, 13) | sum + profile[i] * found.movie.graphrecProfile[i])) ELSE 1 END AS total
 WITH *, round(total * (prior + 0.01) ^ -coalesce($options.obscurity, 0) * 1e6) / 1e6 AS score ORDER BY score DESC, id
 WITH collect(found {.*, score, isMostlyPrior: total < 2 * base})[..toInteger($n)] AS top  // LIMIT takes more memory.
 UNWIND top AS found WITH found, found.movie AS movie,  // The reason: the trend, or three paths from liked movies.

@@ -111,12 +111,13 @@ def _describe_blend(facts: dict[str, Any]) -> list[str]:
         return []
     if not lists:
         return ["too little past to learn from, so the blend has its fixed weights"]
+    from graphrec.algorithms.items.affinity import ASPECTS
     from graphrec.algorithms.items.trends import SIGNALS
 
     signals = sorted(zip(blend["signals"], SIGNALS, strict=True), reverse=True)[:3]
     return [
         f"blend learned from {lists:,} past lists: taste {blend['taste']:.2f}, latest {blend['latest']:.2f}",
-        *(f"{name} {blend[name]:.2f}" for name in ("genres", "releases") if name in blend),
+        *(f"{name} {weight:.2f}" for name, weight in zip(ASPECTS, blend["affinity"], strict=True)),
         "trend mostly by " + " and ".join(f"{name} {weight:.2f}" for weight, name in signals),
         "nDCG@10 there {blend:.3f} (taste alone {taste:.3f}, trending alone {trending:.3f})".format(**ndcg),
     ]

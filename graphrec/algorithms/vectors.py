@@ -100,3 +100,23 @@ def index_arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint
     return np.asarray(matrix.indptr, np.int32).view(np.uint32), np.asarray(matrix.indices, np.int32).view(
         np.uint32
     )
+
+
+def main_directions(matrix: csr_array, rank: int, tolerance: float = 0) -> tuple[NDArray, NDArray]:
+    """The largest singular values, strongest first, and their directions as columns x rank.
+
+    A matrix with fewer than `rank` directions gives fewer, but at least one.
+    """
+    from scipy.sparse.linalg import svds
+    from threadpoolctl import threadpool_limits
+
+    if not matrix.count_nonzero():
+        return np.zeros(1, matrix.dtype), np.zeros((matrix.shape[1], 1), matrix.dtype)
+    if min(matrix.shape) <= 4 * rank:
+        _, strengths, directions = np.linalg.svd(matrix.toarray(), full_matrices=False)
+    else:
+        with threadpool_limits(1):
+            _, strengths, directions = svds(matrix, rank, tol=tolerance, rng=0, return_singular_vectors="vh")
+    strongest = np.argsort(-strengths, kind="stable")[:rank]
+    strongest = strongest[strengths[strongest] > 1e-3 * strengths.max()]
+    return strengths[strongest], np.ascontiguousarray(directions[strongest].T)

@@ -61,9 +61,7 @@ def trends_of(session: Session, catalogue: Catalogue, as_of: int | None) -> Tren
             return Trends(trend)
         blend = replace(stored_blend(session.state), taste=numbers["taste"], latest=numbers["latest"])
         vectors = by_position([profile or blank for profile in profiles], blank)
-        return Trends(
-            trend, by_position(flags, False), blend, Profiles(vectors, numbers.get("leadingTrend", 1))
-        )
+        return Trends(trend, by_position(flags, False), blend, Profiles(vectors, numbers["leadingTrend"]))
 
     def then() -> Trends:
         assert as_of is not None
@@ -96,9 +94,7 @@ def trends_from(likes: Likes, movies: pd.DataFrame, prior: NDArray, blend: Blend
     if not is_live(likes):
         return Trends(prior)
     trend, features = trend_numbers(likes, blend), movie_features(genre_vectors(movies), likes)
-    return Trends(
-        trend, is_trending(likes), blend, Profiles.of(features, blend.genres, blend.releases, trend)
-    )
+    return Trends(trend, is_trending(likes), blend, Profiles.of(features, blend.affinity, trend))
 
 
 def stored_blend(state: State) -> Blend:

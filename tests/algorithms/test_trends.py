@@ -61,6 +61,12 @@ def test_a_surge_is_trending_and_an_old_favourite_is_not():
     assert not is_trending(likes_of(steady() + crowd(200, range(40)), NOW + 1000 * DAY)).any()
 
 
+def test_a_preview_long_before_does_not_hide_a_rise():
+    likes = likes_of(steady() + crowd(200, [99], days_ago=1000) + crowd(200, range(40)))
+    assert likes.arrival[200] < 0.01
+    assert likes.rise()[200] > 3 * np.delete(likes.rise(), 200).max()
+
+
 def test_one_busy_user_lifts_nothing_in_a_live_audience():
     likes = likes_of(steady() + [(0, movie, movie / 100) for movie in range(100, 299)])
     trend = trend_numbers(likes, Blend())

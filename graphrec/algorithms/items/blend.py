@@ -27,11 +27,10 @@ class Blend:
 
     taste: float = 1.0
     latest: float = 0.9
-    signals: Sequence[float] = (0.1, 0.75, 0.02, 0.02, 0.25, 0.02, 0.55, 0.75)
+    signals: Sequence[float] = (0.1, 0.65, 0.02, 0.02, 0.25, 0.02, 0.35, 0.75, 0.2, 0.1)
     """One weight for each of `trends.SIGNALS`."""
-    genres: float = 0.4
-    releases: float = 0.4
-    """The weights of the affinity: for someone's usual genres, and for their liking of new releases."""
+    affinity: Sequence[float] = (0.4, 0.4, 0.3, 0.7)
+    """One weight for each of `affinity.ASPECTS`."""
 
 
 def trend_numbers(likes: Likes, blend: Blend) -> NDArray[np.float64]:

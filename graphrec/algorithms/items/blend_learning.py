@@ -12,7 +12,7 @@ from scipy.special import log_softmax
 
 from graphrec.algorithms.accuracy import accuracy_by_user
 from graphrec.algorithms.hops import Hops
-from graphrec.algorithms.items.affinity import GENRE_AXES, Profiles, genre_vectors, movie_features
+from graphrec.algorithms.items.affinity import ASPECTS, Profiles, genre_vectors, movie_features
 from graphrec.algorithms.items.blend import Blend, blend_hops, blend_weights, trend_of
 from graphrec.algorithms.items.fitting import fit_items
 from graphrec.algorithms.items.model import ItemModel, item_hops
@@ -37,8 +37,6 @@ USERS_PER_PERIOD = 300
 FEWEST_LISTS = 30
 CANDIDATES = 100
 """The weights learn to order this many of each user's best movies under the fixed ones."""
-FADE = 0.8
-"""Audiences change, so each period teaches this much as the one after it."""
 SMALLEST_WEIGHT = 0.02
 """No signal counts against a movie: being liked more, or more lately, is never a handicap."""
 PULL = 2.0
@@ -72,7 +70,7 @@ class PastPeriod:
 
     def blended(self, blend: Blend) -> Hops:
         trend = trend_of(self.signals, blend)
-        profiles = Profiles.of(self.features, blend.genres, blend.releases, trend)
+        profiles = Profiles.of(self.features, blend.affinity, trend)
         return blend_hops(self.history, self.model, blend, trend, profiles)
 
     def listed(self, hops: Hops, n: int) -> NDArray:
@@ -81,10 +79,10 @@ class PastPeriod:
     def ndcg(self, hops: Hops) -> NDArray:
         return accuracy_by_user(self.listed(hops, 10), self.liked_next)["ndcg"]
 
-    def examples(self, weight: float = 1.0) -> tuple[NDArray, ...]:
+    def examples(self) -> tuple[NDArray, ...]:
         """Users x the fixed blend's best movies: their terms, two path sums, gain, and False if padding.
 
-        The terms are what a score's logarithm is linear in: the signals, and the affinity's two parts.
+        The terms are what a score's logarithm is linear in: the signals, and the affinity's aspects.
         """
         listed = self.listed(self.blended(FIXED), CANDIDATES)
         places = np.arange(len(listed))[:, None], np.maximum(listed, 0)
@@ -93,12 +91,14 @@ class PastPeriod:
             for alone in (Blend(taste=1, latest=0), Blend(taste=0, latest=1))
         ]
         trend = trend_of(self.signals, FIXED)
-        people, movies, leaders = Profiles.of(self.features, 1, 1, trend).affinities(self.history, trend)
+        unweighted = Profiles.of(self.features, [1] * len(ASPECTS), trend)
+        people, movies, leaders = unweighted.affinities(self.history, trend)
         products = people[:, None] * movies[places[1]] * np.isin(listed, leaders)[:, :, None]
-        terms = np.dstack([self.signals[places[1]], np.add.reduceat(products, [0, GENRE_AXES], axis=2)])
+        firsts = np.cumsum([0, *ASPECTS.values()])[:-1]
+        terms = np.dstack([self.signals[places[1]], np.add.reduceat(products, firsts, axis=2)])
         # As in nDCG, someone with many likes counts for little more than someone with one.
         gains = self.liked_next[places].toarray() * (listed >= 0)
-        gains *= weight / np.diff(self.liked_next.indptr)[:, None] ** 0.6
+        gains /= np.diff(self.liked_next.indptr)[:, None] ** 0.6
         return terms, np.dstack(paths), gains, listed >= 0
 
 
@@ -114,13 +114,13 @@ def learn_blend(
     lists = sum(len(period.history.users) for period in periods)
     if lists < FEWEST_LISTS or len(periods) < 2:
         return LearnedBlend(FIXED, 0, {})
-    examples = [period.examples(FADE ** (len(periods) - number)) for number, period in enumerate(periods, 1)]
+    examples = [period.examples() for period in periods]
     from_the_others = fit_blend(examples[1::2]), fit_blend(examples[::2])
     scores = [
         [
             period.ndcg(period.blended(from_the_others[number % 2])),
             period.ndcg(item_hops(period.history, period.model)),
-            period.ndcg(period.blended(Blend(0, 0, from_the_others[number % 2].signals, 0, 0))),
+            period.ndcg(period.blended(Blend(0, 0, from_the_others[number % 2].signals, [0] * len(ASPECTS)))),
         ]
         for number, period in enumerate(periods)
     ]
@@ -168,7 +168,7 @@ def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> 
     """
     whole = list(map(np.concatenate, zip(*examples, strict=True)))
     with_a_like = [part[whole[2].any(axis=1)] for part in whole]
-    weights = [*start.signals, start.genres, start.releases]
+    weights = [*start.signals, *start.affinity]
     initial = np.array([0, np.log(start.taste), np.log(start.latest), *weights])
 
     def loss(values: NDArray) -> tuple[float, NDArray]:
@@ -179,8 +179,8 @@ def fit_blend(examples: Sequence[tuple[NDArray, ...]], start: Blend = FIXED) -> 
     bounds = [(-5, 5)] * 3 + [(SMALLEST_WEIGHT, 5)] * len(weights)
     best = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}).x
     taste, latest = np.exp(best[1:3]).tolist()
-    *signals, genres, releases = best[3:].tolist()
-    return Blend(taste, latest, tuple(signals), genres, releases)
+    signals, affinity = (tuple(part.tolist()) for part in np.split(best[3:], [len(start.signals)]))
+    return Blend(taste, latest, signals, affinity)
 
 
 def _softmax_loss(

@@ -31,9 +31,14 @@ SIGNALS = (
     *(f"returning_share_{half_life}" for half_life in RETURNING_HALF_LIVES),
     "new_here",
     "new_release",
+    "rising",
+    "first_likes",
 )
 SMALL_SHARE = 0.002
 """Differences between shares well under this one are mostly chance, and are left for taste to decide."""
+FIRST_LIKES_HALF_LIFE = 200
+FIRST_LIKES_SHARE = SMALL_SHARE / 4
+"""One signal does tell small shares apart, for audiences in which a few likes announce a hit."""
 UNSEEN_LIKES = 300
 """Added below every share, so that a movie's first few likes do not make it a large one."""
 
@@ -114,6 +119,22 @@ class Likes:
         """1 / (1 + the years since each movie's year began), or 0 if it has no year."""
         return np.nan_to_num(1 / (1 + np.maximum(1970 + self.now / YEAR - self.years, 0)))
 
+    @cached_property
+    def arrival(self) -> NDArray[np.float64]:
+        """How lately each movie reached this audience: 0 for one that was always here, and at most 2.4."""
+        time_here = self.since(self.first_times, self.weights) / max(self.weights.sum(), 1)
+        return self.support * np.log(1.1 / (time_here + 0.1))
+
+    def rise(self) -> NDArray[np.float64]:
+        """How much younger each movie's likes are than likes in general, on a logarithmic scale, or 0.
+
+        Unlike `arrival`, this is not spoilt by a preview long before the release.
+        """
+        ages = np.log(self.since(self.times + 1, self.weights) + HALF_LIVES[0])
+        youth = self.weights * (ages.sum() / max(len(ages), 1) - ages)
+        sums, weights = (np.bincount(self.movies, each, len(self.years)) for each in (youth, self.weights))
+        return np.maximum(sums / (weights + 3), 0)
+
     def since(self, moments: NDArray | int, values: NDArray) -> NDArray:
         """For each moment, the sum of `values` over the likes at that moment or later."""
         return np.append(0, np.cumsum(values))[np.searchsorted(-self.times, -moments, side="right")]
@@ -148,12 +169,13 @@ def trend_signals(likes: Likes) -> NDArray[np.float64]:
     """Movies x `SIGNALS`. Each is 0 for an old movie that at most one person liked."""
     shares = [likes.share(half_life) for half_life in (*HALF_LIVES, np.inf)]
     shares += [likes.share(half_life, likes.returning) for half_life in RETURNING_HALF_LIVES]
-    time_here = likes.since(likes.first_times, likes.weights) / max(likes.weights.sum(), 1)
     return np.column_stack(
         [
             *(np.log1p(share / SMALL_SHARE) for share in shares),
-            likes.support * np.log(1.1 / (time_here + 0.1)),
+            likes.arrival,
             likes.newness,
+            likes.support * likes.rise() ** 2,
+            np.log1p(likes.share(FIRST_LIKES_HALF_LIFE) / FIRST_LIKES_SHARE),
         ]
     )
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from graphrec.algorithms.blocks import map_blocks, ranges
 from graphrec.algorithms.network.cohorts import Cohorts, median_dates, timelessness
 from graphrec.algorithms.ratings import Ratings
-from graphrec.algorithms.vectors import Vectors, dense, squared_lengths, unit_rows, with_data
+from graphrec.algorithms.vectors import Vectors, dense, main_directions, squared_lengths, unit_rows, with_data
 from graphrec.errors import InputError, LimitError
 
 KINDS = ("taste", "raw")
@@ -77,18 +77,7 @@ def _rarity(ratings: Ratings) -> NDArray[np.float32]:
 
 
 def _main_directions(matrix: csr_array) -> NDArray[np.float32]:
-    from scipy.sparse.linalg import svds
-
-    if not matrix.count_nonzero():
-        return np.zeros((matrix.shape[1], 1), np.float32)
-    if min(matrix.shape) <= 4 * RANK:
-        _, strengths, directions = np.linalg.svd(matrix.toarray(), full_matrices=False)
-    else:
-        with threadpool_limits(1):
-            _, strengths, directions = svds(matrix, RANK, tol=1e-2, rng=0, return_singular_vectors="vh")
-    strongest = np.argsort(-strengths, kind="stable")[:RANK]
-    strongest = strongest[strengths[strongest] > 1e-3 * strengths.max()]
-    return np.ascontiguousarray(directions[strongest].T, np.float32)
+    return main_directions(matrix, RANK, tolerance=1e-2)[1].astype(np.float32)
 
 
 def nearest(
