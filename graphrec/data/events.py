@@ -14,7 +14,7 @@ from graphrec.data.movies import checked_films, refuse_other_films
 from graphrec.job import start_job
 from graphrec.session import Session, empty_graph_error
 from graphrec.store.loading.datasets import Counts, read_scale
-from graphrec.store.loading.events import Outcome, write_events
+from graphrec.store.loading.events import Outcome, write_loaded_events, write_posted_events
 from graphrec.store.loading.movies import write_films
 from graphrec_loader.assemble import refuse_unrelated
 from graphrec_loader.dataset import Event
@@ -58,13 +58,13 @@ def load_events(
             log.info("Loading %s.", count(len(read.events), "event"))
             counts["movies"] = write_films(job.database, films)
             for batch in read.batches(EVENTS_AT_ONCE):
-                outcome = write_events(job.database, batch, now=None)
+                outcome = write_loaded_events(job.database, batch)
                 counts["users"] += outcome.users
                 counts["ratings"] += outcome.ratings
                 job.written.add(outcome.table(), outcome.ratings.added)
                 erased += len(outcome.refused)
                 bar.update(len(batch))
-            job.written.steps += counts["movies"].added + counts["ratings"].written
+            job.written.steps += counts["ratings"].written
         if erased:
             log.info("Left out %s from before their users were deleted.", count(erased, "event"))
         for note in read.notes:
@@ -80,7 +80,7 @@ def add_events(session: Session, events: Sequence[Event]) -> Outcome:
     if not state.claimed:
         raise empty_graph_error()
     with session.changing({event.user_id for event in events}) as count_commit:
-        outcome = write_events(session.database, events, now=int(time.time()))
+        outcome = write_posted_events(session.database, events, now=int(time.time()))
         if outcome.ratings.written:
             count_commit()
     return outcome

@@ -1,4 +1,4 @@
-"""Brings a large graph's latest likes up to date from a load's own ratings, without reading the others."""
+"""Brings a large graph's latest likes up to date from the changed ratings, without reading the others."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from graphrec.job import Job
 from graphrec.store.builds import Build
-from graphrec.store.latest_likes import keep_likes, kept_likes
-from graphrec.store.loading.written import LARGE_GRAPH_RATINGS
+from graphrec.store.latest_likes import keep_likes, kept_likes, present_ratings
+from graphrec.store.loading.written import COLUMNS, LARGE_GRAPH_RATINGS
 from graphrec.store.state import count_contents
 from graphrec.visitors import PREFIX
 
@@ -23,7 +23,7 @@ def with_hashed_users(likes: Likes, user_ids: ArrayLike) -> Likes:
     return replace(likes, users=pd.util.hash_array(np.asarray(user_ids, object))[likes.users])
 
 
-def keep_for_next_load(
+def keep_for_next_refresh(
     job: Job, build: Build, revision: int, likes: Likes | None, movie_ids: pd.Index
 ) -> None:
     arrays = None
@@ -33,21 +33,23 @@ def keep_for_next_load(
     keep_likes(build, revision, arrays)
 
 
-def likes_after_load(job: Job, movies: pd.DataFrame, until: int) -> Likes | None:
-    """The kept likes with the job's own writes, or None if anything else has changed the ratings since."""
+def updated_likes(job: Job, movies: pd.DataFrame, until: int) -> Likes | None:
+    """The kept likes with the job's own writes and the journal's, or None if some change is not known."""
     from graphrec.algorithms.items.trends import Likes
     from graphrec.algorithms.ratings import LIKED
 
-    earlier = job.state.parts.get("trending")
-    # Another program's writes raise no revision, but they show in the count.
-    count_before = count_contents(job.database)["ratings"] - job.written.added
-    if job.written.tables is None or not earlier or earlier.summary.get("ratingCount") != count_before:
+    own_writes = job.written
+    if own_writes.tables is None or not (
+        kept := kept_likes(job.database, own_writes.steps, own_writes.added)
+    ):
         return None
-    kept = kept_likes(job.database, job.revisions["ratings"] - job.written.steps)
-    if kept is None:
-        return None
-    tables = [pd.DataFrame(kept).assign(liked=True)]
-    for written in job.written.tables:
+    # Later rows win. A journalled pair counts as not liked, unless it has a rating now.
+    changes = [*own_writes.tables]
+    if kept.changed:
+        rows = [[*pair, 0.0, 0] for pair in kept.changed] + present_ratings(job.database, kept.changed)
+        changes.append(pd.DataFrame(rows, columns=COLUMNS))
+    tables = [pd.DataFrame(kept.arrays).assign(liked=True)]
+    for written in changes:
         user_ids, movie_ids = (written[name].to_numpy(object) for name in ("userId", "movieId"))
         own = {
             "users": pd.util.hash_array(user_ids),

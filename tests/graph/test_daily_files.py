@@ -7,11 +7,14 @@ import pandas as pd
 import pytest
 
 from graphrec.data import refreshing
+from graphrec.data.events import add_events
+from graphrec.data.movies import save_movie
 from graphrec.recommend import latest_likes, trends
+from graphrec_loader.dataset import Event
 from tests.graph.test_live_audience import ratings_until
 
 NOW = int(time.time())
-KEPT = "MATCH (kept:GraphrecArrays) WHERE kept.likesAtRevision IS NOT NULL RETURN count(*)"
+KEPT = "MATCH (kept) WHERE kept.likesAtRevision IS NOT NULL OR kept:GraphrecChange RETURN count(*)"
 
 
 def stored_trends(graph):
@@ -58,13 +61,33 @@ def test_small_files_renew_only_the_trends_until_enough_has_changed(large, no_gr
     assert len(searches) == 1 and stored_trends(graph) == pytest.approx(after_loads, rel=1e-3)
     assert after_loads["premiere"] > 0
 
-    graph.rate("di", "id:premiere", 5)
-    assert built_by(graph.load_ratings, rated(["ed"], "sequel")) == {"trending"}
-    assert len(searches) == 2, "a rating that came from elsewhere must count too"
-    assert graph.value(KEPT) == 1
-    graph.delete_user("ann")
-    assert graph.value(KEPT) == 0
-
     described = pd.DataFrame({"movieId": ["sequel"], "title": ["The Sequel"]})
     assert "items" in built_by(graph.load_ratings, rated(["flo"], "sequel"), movies=described)
     assert "items" in built_by(graph.load_ratings, rated([f"new {n}" for n in range(70)], "sequel"))
+
+
+def test_writes_between_two_refreshes_count_without_a_search(large, no_grace):
+    graph, searches = large.graph, large.searches
+    liked = ratings_until(NOW).query("rating >= 4").nlargest(2, "timestamp")
+    (regretful, regretted), (forgetful, forgotten) = liked[["userId", "movieId"]].to_numpy()
+    save_movie(graph.session, {"movieId": "premiere", "title": "The Premiere"}, must_exist=False)
+    for user in ("ann", "bob", "cy"):
+        graph.rate(user, "id:premiere", 5)
+    add_events(graph.session, [Event(user, "premiere", "like") for user in ("di", "ed")])
+    graph.rate(regretful, f"id:{regretted}", 1)
+    graph.unrate(forgetful, f"id:{forgotten}")
+    graph.load_ratings(
+        pd.DataFrame([{"userId": "flo", "movieId": "premiere", "rating": 5, "timestamp": NOW}])
+    )
+    assert searches == [] and graph.value(KEPT) == 1
+    from_the_journal = stored_trends(graph)
+
+    graph.query("MATCH (graph:Graphrec) SET graph.name = graph.name", write=True)
+    graph.build_trending()
+    assert len(searches) == 1, "nobody knows what a query of one's own has changed"
+    assert stored_trends(graph) == pytest.approx(from_the_journal, rel=1e-3)
+
+    graph.rate("ann", f"id:{regretted}", 5)
+    assert graph.value(KEPT) == 2
+    graph.delete_user("ann")
+    assert graph.value(KEPT) == 0

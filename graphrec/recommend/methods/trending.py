@@ -11,7 +11,7 @@ import numpy as np
 
 from graphrec.job import Job
 from graphrec.recommend.catalogue import Catalogue
-from graphrec.recommend.latest_likes import keep_for_next_load, likes_after_load, with_hashed_users
+from graphrec.recommend.latest_likes import keep_for_next_refresh, updated_likes, with_hashed_users
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.people import People, Person
 from graphrec.recommend.trends import (
@@ -124,14 +124,14 @@ def build(job: Job, as_of: int | None = None) -> None:
             # The job has read every rating already, as it has in a whole build.
             movies, likes = job.shares.movies, Likes.of(without_visitors(job.shares), until)
             likes = with_hashed_users(likes, job.shares.users.index)
-        elif as_of is None and (updated := likes_after_load(job, movies, until)):
+        elif as_of is None and (updated := updated_likes(job, movies, until)):
             likes = updated
         else:
             earlier = state.parts.get("trending")
             is_later = earlier and as_of is None and not earlier.parameters.get("as_of")
             since = earlier.summary.get("since", 0) if earlier and is_later else 0
             likes = with_hashed_users(*read_likes(job.session, movies, until, since))
-        keep_for_next_load(job, new, revision, None if as_of else likes, movies.index)
+        keep_for_next_refresh(job, new, revision, None if as_of else likes, movies.index)
         past = Likes.latest(likes.users, likes.movies, likes.times, likes.years, now)
         trends = trends_from(past, movies, np.zeros(len(movies)), stored_blend(state))
         live = trends.blend is not None

@@ -2,6 +2,7 @@
 
 from graphrec.store.builds import DERIVED_EDGES, DERIVED_NODES, sweep
 from graphrec.store.database import Database, delete_matching
+from graphrec.store.latest_likes import FORGET_LIKES
 from graphrec.store.ownership import PLAIN_PROPERTIES, STRAY_USER, create_schema
 from graphrec.store.state import RESETTING, State, begin_load, read_state
 
@@ -24,6 +25,7 @@ def remove_data(database: Database, state: State, *, everything: bool) -> None:
     """Remove what graphrec added or, if nothing was adopted, `everything`. The job lock must be held."""
     begin_load(database, RESETTING)
     database.write("MATCH (part:GraphrecPart) DELETE part")
+    database.write(FORGET_LIKES)
     if state.adopted:
         sweep(database)
         _remove_additions(database, state)

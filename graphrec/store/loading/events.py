@@ -10,15 +10,15 @@ import pandas as pd
 
 from graphrec.store.database import Database, Transaction
 from graphrec.store.edges import Nodes, create_edges
+from graphrec.store.latest_likes import Pair
 from graphrec.store.loading.datasets import Counts
 from graphrec.store.loading.ratings import replace_ratings
 from graphrec.store.loading.strength import Rated, after_event
 from graphrec.store.loading.written import COLUMNS
-from graphrec.store.people.entries import COUNT_CHANGE, LOCK_USER, lock_for_entries
+from graphrec.store.people.entries import COUNT_CHANGE, LOCK_USER, journalled, lock_for_entries
 from graphrec.store.people.erasure import erased_among
 from graphrec_loader.dataset import Event
 
-Pair = tuple[str, str]
 UNKNOWN_MOVIE = "There is no such movie. Add it to the catalogue first."
 ERASED = "This user was deleted. Only an event with a later timestamp is taken."
 
@@ -37,13 +37,27 @@ class Outcome:
         return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def write_events(database: Database, events: Sequence[Event], now: int | None) -> Outcome:
-    """Create the users that are new. `now` dates the events that have no time of their own."""
-    return database.transaction(lambda transaction: _write(transaction, events, now))
+def write_loaded_events(database: Database, events: Sequence[Event]) -> Outcome:
+    """For a job, which keeps track of its own writes. Users that are new are created."""
+
+    def write(transaction: Transaction) -> Outcome:
+        lock_for_entries(transaction)
+        return _write(transaction, events, None)
+
+    return database.transaction(write)
+
+
+def write_posted_events(database: Database, events: Sequence[Event], now: int) -> Outcome:
+    """The same outside a job. `now` dates the events that have no time of their own."""
+
+    def write(transaction: Transaction) -> Outcome:
+        with journalled(transaction, [event[:2] for event in events]):
+            return _write(transaction, events, now)
+
+    return database.transaction(write)
 
 
 def _write(transaction: Transaction, events: Sequence[Event], now: int | None) -> Outcome:
-    lock_for_entries(transaction)
     refused = _refusals(transaction, events)
     taken = [event for place, event in enumerate(events) if place not in refused]
     pairs = dict.fromkeys(event[:2] for event in taken)

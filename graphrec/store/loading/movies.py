@@ -8,7 +8,7 @@ from graphrec.errors import InputError, NotFoundError
 from graphrec.store.database import Database, Transaction, batches
 from graphrec.store.listing import settle_listing
 from graphrec.store.loading.datasets import Counts
-from graphrec.store.people.entries import COUNT_CHANGE, lock_for_entries
+from graphrec.store.people.entries import COUNT_CHANGE, journalled
 from graphrec.store.reading.content import CREDITS
 from graphrec_loader.formats.movies import DATES, PEOPLE, Film
 
@@ -18,9 +18,15 @@ _LINKED = ("genres", *PEOPLE)
 
 def write_films(database: Database, films: Sequence[Film], *, must_exist: bool = False) -> Counts:
     """Each batch is whole or not there, and lists follow it from its commit on."""
+
+    def write(transaction: Transaction, batch: slice) -> tuple[int, int]:
+        # A new movie raises the ratings' revision, though it changes no rating.
+        with journalled(transaction, pairs=[]):
+            return _write(transaction, films[batch], must_exist)
+
     counts = Counts()
     for batch in batches(len(films), _FILMS_AT_ONCE):
-        added, changed = database.transaction(partial(_write, films=films[batch], must_exist=must_exist))
+        added, changed = database.transaction(partial(write, batch=batch))
         counts.added += added
         counts.changed += changed
     counts.skipped = len(films) - counts.written
@@ -28,7 +34,6 @@ def write_films(database: Database, films: Sequence[Film], *, must_exist: bool =
 
 
 def _write(transaction: Transaction, films: Sequence[Film], must_exist: bool) -> tuple[int, int]:
-    lock_for_entries(transaction)
     stored = _read(transaction, [film["movieId"] for film in films])
     changes, added = {}, 0
     for film in films:
