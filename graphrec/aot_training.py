@@ -3,7 +3,6 @@
 python -m graphrec.aot_training [PID]      PID is a command that should be let finish first
 """
 
-import os
 import shutil
 import sys
 from contextlib import suppress
@@ -70,6 +69,4 @@ if __name__ == "__main__":
     with suppress(psutil.Error):
         for pid in sys.argv[1:]:
             psutil.Process(int(pid)).wait(LONGEST_WAIT_SECONDS)
-    # Options such as a lighter check of the classes would make the caches useless to other starts.
-    os.environ.pop("JAVA_TOOL_OPTIONS", None)
     record_caches()

@@ -7,6 +7,7 @@ A cache holds the classes that a program loaded in an earlier run, and which of 
 import os
 import subprocess
 import sys
+import time
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from graphrec.server.paths import for_java
 
 LEAST_MEMORY_MEGABYTES = 6000
 """The training run runs a second Neo4j beside the user's."""
+SECONDS_BETWEEN_TRIES = 86_400
+"""A training run may still be under way, and one that failed would probably fail again."""
 
 recording_into: ContextVar[Path | None] = ContextVar("recording_into", default=None)
 """During the training run, the folder in which each Java program leaves its cache as it ends."""
@@ -44,12 +47,17 @@ def cache_flags(release: Release, main_class: str) -> list[str]:
 def train_in_background() -> None:
     # On Windows a server can only be killed, and so never gets to write its cache.
     is_possible = sys.platform != "win32" and memory_megabytes() >= LEAST_MEMORY_MEGABYTES
-    if is_possible and not recording_into.get() and not cache_path(PINNED.main_class).exists():
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", "graphrec.aot_training", str(os.getpid())],
-            cwd=fetch_jars(PINNED).folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+    cache = cache_path(PINNED.main_class)
+    last_try = cache.with_suffix(".tried")
+    was_tried = last_try.exists() and time.time() - last_try.stat().st_mtime < SECONDS_BETWEEN_TRIES
+    if not is_possible or was_tried or recording_into.get() or cache.exists():
+        return
+    last_try.touch()
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "graphrec.aot_training", str(os.getpid())],
+        cwd=cache.parent,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )

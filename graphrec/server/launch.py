@@ -110,7 +110,8 @@ def _wait_until_ready(home: Home, process: subprocess.Popen[bytes], debug_log: T
         output = home.console_log.read_text(encoding="utf-8", errors="replace")
         if not ended and " Started." in output:
             return
-        details += debug_log.read()
+        # The last line that was read may have been unfinished.
+        details = details.rpartition("\n")[2] + debug_log.read()
         failure = _SYSTEM_DATABASE_FAILED.search(details)
         if ended or failure or time.monotonic() > deadline:
             process.kill()

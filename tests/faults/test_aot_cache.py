@@ -32,3 +32,20 @@ def test_a_damaged_cache_stops_nothing(tmp_path, monkeypatch):
     (tmp_path / "damaged.aot").write_bytes(b"damaged" * 1000)
     monkeypatch.setattr(aot_cache, "cache_path", lambda _: tmp_path / "damaged.aot")
     assert "2026.08" in printed_by(ADMIN_TOOL, tmp_path)
+
+
+def test_a_missing_cache_is_trained_for_at_most_once_a_day(tmp_path, monkeypatch):
+    spawned, cache = [], tmp_path / "server.aot"
+    monkeypatch.setattr(aot_cache, "cache_path", lambda _: cache)
+    monkeypatch.setattr(aot_cache, "LEAST_MEMORY_MEGABYTES", 0)
+    monkeypatch.setattr(aot_cache.subprocess, "Popen", lambda command, **_: spawned.append(command))
+
+    def runs_after_a_start():
+        aot_cache.train_in_background()
+        return len(spawned)
+
+    assert [runs_after_a_start(), runs_after_a_start()] == [1, 1]
+    monkeypatch.setattr(aot_cache, "SECONDS_BETWEEN_TRIES", -1)
+    assert runs_after_a_start() == 2
+    cache.touch()
+    assert runs_after_a_start() == 2
