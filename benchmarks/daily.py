@@ -4,6 +4,7 @@ python -m benchmarks.daily HOME      HOME holds a large graph that is built; it 
 
 The files take turns as ratings and as events. Their users and films are drawn in proportion to the ratings
 that they have, so some rows correct an old rating. A tenth are by new users, and a few films are new.
+Before each file, some people rate a film themselves, as they would in a running service.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from benchmarks.common import print_table, timed
 from benchmarks.released import this_version
 from graphrec import Graph
 
-SHARE, DAYS, DAY = 0.001, 4, 86_400
+SHARE, DAYS, DAY, SINGLE_RATINGS = 0.001, 4, 86_400, 200
 COUNTS = "MATCH (n:{0}) RETURN n.{1}Id AS id, COUNT {{ (n)-[:RATED]-() }} AS ratings"
 
 
@@ -45,6 +46,10 @@ def main(home: str) -> None:
             kind, path = ("ratings", "events")[day % 2], Path(scratch, "today.csv")
             table, before = days_ratings(graph, day), graph.session.refresh().stamps
             table.to_csv(path, index=False)
+            users, movies = (table[key][-SINGLE_RATINGS:].tolist() for key in ("userId", "movieId"))
+            for user, movie in zip(users, reversed(movies), strict=True):
+                if movie in graph.session.movies().index:
+                    graph.rate(user, f"id:{movie}", 5)
             seconds, _ = timed(partial(this_version(home).run, "load", kind, path, "--merge"))
             state = graph.session.refresh()
             built = [name for name, part in state.parts.items() if part.build != before.get(name)]
