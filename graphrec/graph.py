@@ -17,10 +17,10 @@ from graphrec.connection import Connection
 from graphrec.data import browsing, entries, exporting, loading, titles
 from graphrec.data import events as event_logs
 from graphrec.data import movies as films
-from graphrec.recommend import evaluating, lists, similar, stars, tuning
+from graphrec.recommend import evaluating, explaining, lists, similar, stars, tuning
+from graphrec.recommend.asking import Choices
 from graphrec.recommend.evaluating import Table
 from graphrec.recommend.filters import Filters
-from graphrec.recommend.lists import Choices
 from graphrec.recommend.methods import community
 from graphrec.recommend.trends import Moment
 from graphrec.report import reporting
@@ -715,7 +715,7 @@ class Graph:
                title  stars
         0  Star Wars    5.0
         """
-        return lists.explain(self.session, user, title, n)
+        return explaining.explain(self.session, user, title, n)
 
     def outlook(self, user: Id, title: Id, *, method: str = "items", n: int = 5) -> dict[str, Any]:
         """What a user is expected to make of one movie, and why.
@@ -741,7 +741,7 @@ class Graph:
         >>> graph.outlook("1", "Return of the Jedi")["paths"][0]["name"]
         'Star Wars'
         """
-        return lists.outlook(self.session, user, title, method=method, n=n)
+        return explaining.outlook(self.session, user, title, method=method, n=n)
 
     def predict(self, user: Id, titles: Id | Iterable[Id]) -> pd.DataFrame:
         """The stars that a user is expected to give to some movies.

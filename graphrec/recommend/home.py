@@ -13,12 +13,12 @@ from graphrec.checks import check_count
 from graphrec.recommend.catalogue import Catalogue
 from graphrec.recommend.filters import Filters, Limits
 from graphrec.recommend.franchises import franchises
-from graphrec.recommend.lists import finished, ready_session
 from graphrec.recommend.method import Method, Paths
 from graphrec.recommend.methods.community import Community
 from graphrec.recommend.methods.items import Items
 from graphrec.recommend.methods.trending import Trending
 from graphrec.recommend.people import People, Person, histories_of
+from graphrec.recommend.rows import finished, ready_session
 from graphrec.recommend.scoring import scored_rows
 from graphrec.session import Session
 from graphrec.store.database import Row

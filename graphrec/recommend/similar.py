@@ -13,11 +13,11 @@ from graphrec.errors import InputError
 from graphrec.frames import frame, rows_of
 from graphrec.job import require_parts
 from graphrec.recommend.filters import Filters, Limits
-from graphrec.recommend.lists import LIST_COLUMNS
 from graphrec.recommend.method import Method
 from graphrec.recommend.methods.content import Content
 from graphrec.recommend.people import Person, history_of
 from graphrec.recommend.resemblance import NEIGHBOURS, is_stored, resemblances, stored_traits
+from graphrec.recommend.rows import LIST_COLUMNS
 from graphrec.session import Session
 from graphrec.store.database import Row
 from graphrec.store.reading.content import evidence_about

@@ -4,7 +4,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from graphrec.recommend.lists import LIST_COLUMNS
+from graphrec.recommend.rows import LIST_COLUMNS
 from tests.graph.test_contract import assert_same_as_batch
 from tests.town import MOVIES, USERS, taste_of
 

@@ -10,9 +10,10 @@ from graphrec.checks import Id, checked_user
 from graphrec.data.titles import find_movie
 from graphrec.errors import NotFoundError
 from graphrec.graph import Graph
+from graphrec.recommend.asking import Choices, person_from
 from graphrec.recommend.credits import search_people
 from graphrec.recommend.home import home
-from graphrec.recommend.lists import Choices, list_for, person_from
+from graphrec.recommend.lists import list_for
 from graphrec.recommend.methods import DEFAULT
 from graphrec.recommend.people import Person, histories_of
 from graphrec.recommend.stars import expected_stars
