@@ -93,22 +93,17 @@ def nearest(
     scores are kept, and ties go to the earlier position. More than MAX_EDGES raises LimitError.
     The result is exact, unless dense vectors that `are_many` are asked for their own `count` best.
     """
-    if count is not None and count < 1:
-        raise InputError(f"The number of neighbours must be 1 or more, not {count}.")
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"The threshold is a cosine from 0 to 1, not {threshold}.")
+    check_search((vectors if queries is None else queries).shape[0], vectors.shape[0], count, threshold)
     targets = unit_rows(vectors)
     sources = targets if queries is None else unit_rows(queries)
     total = sources.shape[0]
     if not total or not targets.shape[0]:
         return csr_array((total, targets.shape[0]), dtype=np.float32)
     count = min(count or targets.shape[0], targets.shape[0])
-    if threshold is None:
-        _check_edges(total * count)
-        if queries is None and isinstance(targets, np.ndarray) and are_many(targets):
-            from graphrec.algorithms.network.approximate import approximate_nearest
+    if threshold is None and queries is None and isinstance(targets, np.ndarray) and are_many(targets):
+        from graphrec.algorithms.network.approximate import approximate_nearest
 
-            return approximate_nearest(targets, count)
+        return approximate_nearest(targets, count)
     tiles = [targets[tile.start : tile.stop] for tile in ranges(targets.shape[0], _TILE)]
     blocks = ranges(total, _BLOCK)
     parts, edges = [], 0
@@ -121,6 +116,16 @@ def nearest(
             _check_edges(edges)
             parts.append(part)
     return csr_array(vstack(parts, format="csr"))
+
+
+def check_search(sources: int, targets: int, count: int | None, threshold: float | None) -> None:
+    """Raise what `nearest` would for so many vectors, if that can be known before they are computed."""
+    if count is not None and count < 1:
+        raise InputError(f"The number of neighbours must be 1 or more, not {count}.")
+    if threshold is None:
+        _check_edges(sources * min(count or targets, targets))
+    elif not 0 <= threshold <= 1:
+        raise InputError(f"The threshold is a cosine from 0 to 1, not {threshold}.")
 
 
 def are_many(vectors: Vectors) -> bool:

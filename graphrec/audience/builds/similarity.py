@@ -10,13 +10,14 @@ from scipy.spatial import KDTree
 
 from graphrec.algorithms.network import neighbours as scoring
 from graphrec.algorithms.network.default_graph import default_graph_again, user_graph
-from graphrec.algorithms.network.similarity import are_many
+from graphrec.algorithms.network.similarity import are_many, check_search
 from graphrec.algorithms.vectors import Vectors, keep_entries, ranks_in_row, with_data
 from graphrec.audience.tastes import Tastes
 from graphrec.job import Job
 from graphrec.store.builds import Build
 from graphrec.store.edges import Nodes
 from graphrec.store.reading.export import edge_matrix, export_edges
+from graphrec.store.state import count_contents
 
 log = logging.getLogger("graphrec")
 STORED_OF_MANY = 10
@@ -31,13 +32,17 @@ def build(
     threshold: float | None = None,
     keep_dates: bool = False,
 ) -> None:
+    is_chosen = neighbours is not None or threshold is not None
+    if is_chosen:
+        users = count_contents(job.database)["users"]
+        check_search(users, users, neighbours, threshold)
     ratings = job.ratings
     log.info("Building similarity: linking users by their ratings.")
     graph = user_graph(ratings, raw, neighbours, threshold, keep_dates)
     similar, count = graph.similar, graph.neighbours
     tastes = Tastes(graph.space, ratings.movies.index, ratings.users.index, graph.vectors, count)
     parameters = {"raw": raw, "neighbours": neighbours, "threshold": threshold, "keep_dates": keep_dates}
-    is_default = not raw and neighbours is None and threshold is None
+    is_default = not raw and not is_chosen
     with job.build("similarity", parameters) as new:
         stored = similar
         if is_default and count > STORED_OF_MANY and are_many(graph.vectors):
