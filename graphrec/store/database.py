@@ -3,7 +3,7 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -148,7 +148,7 @@ class Database:
 
     @retried
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        return [dict(record.items()) for record in self.stream(query, **parameters)]
+        return _rows(self.stream(query, **parameters))
 
     def value(self, query: str, /, **parameters: Any) -> Any:
         """The first column of the first row, or None."""
@@ -160,7 +160,7 @@ class Database:
             yield from session.run(query, parameters)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
-        return self.transaction(lambda transaction: transaction.run(query, parameters).data())
+        return self.transaction(lambda transaction: _rows(transaction.run(query, parameters)))
 
     def write_rows(self, query: str, rows: Sequence[Any], /, **parameters: Any) -> list[Row]:
         """Run a query on `$rows` in batches. Returns the rows of all the runs."""
@@ -263,6 +263,11 @@ class Database:
             is_lost = isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired)
             kind = ConnectionLostError if is_lost else ServerError
             raise kind(f"Cannot reach Neo4j at {where}. Is it running? ({cause})") from error
+
+
+def _rows(records: Iterable[neo4j.Record]) -> list[Row]:
+    # The driver's own `data()` would walk through every value, and through stored arrays byte by byte.
+    return [dict(record.items()) for record in records]
 
 
 @contextmanager
