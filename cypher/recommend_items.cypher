@@ -34,17 +34,17 @@ WITH *, [i IN range(0, 13) WHERE isLive | reduce(sum = 0.0, rating IN history  /
      | sum + sign(rating.stars - 2) * coalesce(rating.movie.graphrecProfile[i], 0)) / (size(history) + 8)] AS profile
 UNWIND sums + unreached AS found WITH *, found.movie.movieId AS id, found.movie.graphrecTrend AS prior
 WHERE prior >= 0 AND ($options.withSeen OR NOT id IN seen) AND ($options.only IS NULL OR id IN $options.only)
-WITH *, CASE WHEN isLive THEN 1 WHEN history = [] THEN part.mix ELSE part.mix / sqrt(size(history)) END * prior AS base
-WITH *, (base + found.taste * CASE WHEN isLive THEN prior ELSE 1 END) * CASE WHEN isLive AND prior > blend.leadingTrend
-  THEN exp(reduce(sum = 0.0, i IN range(0, 13) | sum + profile[i] * found.movie.graphrecProfile[i])) ELSE 1 END AS total
-WITH *, round(total * (prior + 0.01) ^ -coalesce($options.obscurity, 0) * 1e6) / 1e6 AS score ORDER BY score DESC, id
-WITH collect(found {.*, score, isMostlyPrior: total < 2 * base})[..toInteger($n)] AS top  // LIMIT takes more memory.
-UNWIND top AS found WITH found, found.movie AS movie,  // The reason: the trend, or three paths from liked movies.
-     COLLECT { UNWIND found.paths AS path RETURN path ORDER BY path.share DESC, path.rating.movie.movieId } AS best
+WITH *, CASE WHEN NOT isLive THEN 1 WHEN prior <= blend.leadingTrend THEN prior  // The trend, and a leader's affinity.
+  ELSE prior * exp(reduce(sum = 0.0, i IN range(0, 13) | sum + profile[i] * found.movie.graphrecProfile[i])) END AS lift
+WITH *, CASE WHEN isLive THEN 1 ELSE prior * part.mix / sqrt(coalesce(nullIf(size(history), 0), 1)) END AS base
+WITH *, round((base + found.taste) * lift * (prior + 0.01) ^ -coalesce($options.obscurity, 0) * 1e6) / 1e6 AS score
+ORDER BY score DESC, id WITH collect(found {.*, score, base, lift})[..toInteger($n)] AS top  // LIMIT takes more memory.
+UNWIND top AS found WITH found, found.movie AS movie, COLLECT { UNWIND found.paths AS path  // The reason: three paths.
+  RETURN path {.*, share: path.share * found.lift} ORDER BY path.share DESC, path.rating.movie.movieId } AS best
 WITH *, substring(reduce(text = '', path IN best[..3] | text + ', ' + coalesce(path.rating.movie.title, 'movie '
         + path.rating.movie.movieId) + CASE WHEN path.edge.byContent THEN ' (by content)' ELSE '' END), 2) AS titles
 RETURN movie.movieId AS movieId, movie.title AS title, movie.year AS year, found.score AS score,
-       CASE WHEN movie.graphrecTrending AND (best = [] OR found.isMostlyPrior) THEN 'trending'
+       CASE WHEN movie.graphrecTrending AND (best = [] OR found.taste < found.base) THEN 'trending'
             WHEN best = [] THEN movie.graphrecStanding
             WHEN best[0].rating.inferred THEN 'you watched ' + titles ELSE 'you liked ' + titles END AS because,
        best[..toInteger(coalesce($options.paths, 0))] AS paths ORDER BY score DESC, movieId

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -31,3 +32,11 @@ class Hops:
     """The method's own prior, such as the trend. A movie for which it is NaN is not listed."""
     affinities: Affinities | None = None
     """With these, `first @ second` is multiplied by the prior too, and the whole score by the affinity."""
+
+    def lifts(self, people: slice, movies: NDArray) -> NDArray:
+        """For these people's rows of movies, what the sum of the paths to each is multiplied by."""
+        if self.affinities is None or self.prior is None:
+            return np.ones(movies.shape)
+        profiles, of_movies, leaders = self.affinities
+        products = np.einsum("pa,pma->pm", profiles[people], of_movies[movies])
+        return self.prior[movies] * np.exp(products * np.isin(movies, leaders, kind="table"))

@@ -1,5 +1,6 @@
 """Compares methods on one split, or on the periods of a replay."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -20,8 +21,9 @@ from graphrec.evaluation.exam import Exam as Exam
 from graphrec.evaluation.exam import NoLikesError
 from graphrec.evaluation.metrics import Estimate
 from graphrec.evaluation.outside import Model, lister
-from graphrec.evaluation.splits import Split, make_splits
+from graphrec.evaluation.splits import PERIODS, Split, make_splits
 
+log = logging.getLogger("graphrec")
 Trainer = Callable[[Ratings], Hops]
 DEFAULT = "items"
 COLUMNS = ["method", "metric", "value", "low", "high", "users"]
@@ -66,8 +68,10 @@ def compare(
     splits = make_splits(ratings, split, share, seed, known) if isinstance(split, str) else [split]
     scores, breadths, errors = [], defaultdict(list), []
     for part, exam in _exams(splits):
-        title = f"Evaluating period {exam.period}" if split == "replay" else "Evaluating"
-        for name, lists_for in tqdm(listers.items(), title, leave=False, disable=None):
+        if split == "replay":
+            # A replay takes minutes, and a progress bar shows only in a terminal.
+            log.info("Replaying period %d of %d.", exam.period, PERIODS)
+        for name, lists_for in tqdm(listers.items(), "Evaluating", leave=False, disable=None):
             listed = lists_for(exam)
             labels = {"method": name, "period": exam.period, "userId": exam.user_ids}
             scores.append(pd.DataFrame(labels | metrics.accuracy_by_user(listed, exam.relevant)))

@@ -18,6 +18,7 @@ from graphrec_loader.dataset import GENDERS
 
 log = logging.getLogger("graphrec")
 LIKE_STARS, DISLIKE_STARS = 5.0, 1.0
+IMPERSONAL_METHODS = ("trending", "popular")
 
 
 class Choices(Filters, total=False):
@@ -64,9 +65,10 @@ def person_from(
     age: int | None,
     gender: str | None,
     occupation: str | None,
-    about: str | None = None,
+    *,
+    may_be_nobody: bool = False,
 ) -> Person:
-    """Whom a list is for, which may be nobody if it is `about` something. `stars` pairs titles with stars."""
+    """Whom a list is for. `stars` pairs titles with stars."""
     by_movie: dict[str, float] = {}
     for movie_id, (title, value) in zip(
         find_movies(session, (title for title, _ in stars)), stars, strict=True
@@ -76,10 +78,10 @@ def person_from(
     user_id = None if user is None else checked_user(user)
     person = Person(user_id, by_movie, age, gender and GENDERS.get(gender.lower(), gender), occupation)
     if not person.is_described:
-        if user_id is None and not by_movie and about is None:
+        if user_id is None and not by_movie and not may_be_nobody:
             raise InputError(
                 "Say who the list is for: --user, --like, or --age, --gender and --occupation. "
-                "Or say what it is --about."
+                "Or say what it is --about, or use --method trending."
             )
         return person
     if user_id is not None or by_movie:

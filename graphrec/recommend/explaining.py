@@ -1,5 +1,6 @@
 """The paths that lead from a user to one movie."""
 
+import logging
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +17,14 @@ from graphrec.recommend.stars import expected_stars
 from graphrec.session import Session
 from graphrec.store.database import Row
 
+log = logging.getLogger("graphrec")
+
 
 def explain(session: Session, user: Id, title: Id, n: int = 10) -> pd.DataFrame:
     """The user's liked movies that lead to a movie, with each one's share of its score."""
     paths = _paths_to(session, Person(checked_user(user)), find_movie(session, title), "items", n)
+    if not paths:
+        log.info("No movie that this user liked leads to that one, or it is out of the lists.")
     rows = [path | {"movieId": path["id"], "title": path["name"]} for path in paths]
     return frame(rows, ["movieId", "title", "stars", "share", "people", "byContent"])
 

@@ -11,7 +11,14 @@ from graphrec.checks import Id, as_texts, check_count, checked_user
 from graphrec.errors import InputError, LimitError
 from graphrec.frames import frame
 from graphrec.recommend.about.wording import decade_and_wish, example_and_wish
-from graphrec.recommend.asking import DISLIKE_STARS, LIKE_STARS, Choices, method_with_settings, person_from
+from graphrec.recommend.asking import (
+    DISLIKE_STARS,
+    IMPERSONAL_METHODS,
+    LIKE_STARS,
+    Choices,
+    method_with_settings,
+    person_from,
+)
 from graphrec.recommend.filters import Filters, Limits
 from graphrec.recommend.method import Method
 from graphrec.recommend.people import People, Person, history_of
@@ -49,7 +56,8 @@ def recommend(
     stars: list[tuple[Id, float]] = [(title, LIKE_STARS) for title in as_texts(like)]
     stars += [*(ratings or {}).items(), *((title, DISLIKE_STARS) for title in as_texts(dislike))]
     first, partners = _first_and_partners(user)
-    person = person_from(session, first, stars, age, gender, occupation, about)
+    is_impersonal = about is not None or method in IMPERSONAL_METHODS
+    person = person_from(session, first, stars, age, gender, occupation, may_be_nobody=is_impersonal)
     if not grouped:
         rows = list_for(session, person, method, n, watchlist, choices, partners=partners, about=about)
         return frame(rows, LIST_COLUMNS)
@@ -79,7 +87,8 @@ def recommend_rows(
 ) -> list[Row]:
     """The rows of `recommend`, without the cost of a frame. `ratings` are pairs of a title and stars."""
     first, partners = _first_and_partners(user)
-    person = person_from(session, first, list(ratings), age, gender, occupation, about)
+    is_impersonal = about is not None or method in IMPERSONAL_METHODS
+    person = person_from(session, first, list(ratings), age, gender, occupation, may_be_nobody=is_impersonal)
     rows = list_for(
         session, person, method, n, watchlist, choices, with_reasons=reasons, partners=partners, about=about
     )

@@ -32,11 +32,10 @@ def scored_rows(
     )
     count = max(path_count, method.named_paths)
     strongest = strongest_paths(hops, lists, count, paths.first_is_reason, paths.second_is_reason)
-    by_trend = _by_trend(paths, lists, strongest[0], limits.obscurity)
 
-    def described(firsts: np.ndarray, seconds: np.ndarray) -> list[Row]:
+    def described(firsts: np.ndarray, seconds: np.ndarray, lifts: np.ndarray) -> list[Row]:
         through = hops.first.indices[firsts].tolist()
-        shares = np.multiply(hops.first.data[firsts], hops.second.data[seconds], dtype=float).tolist()
+        shares = (lifts * hops.first.data[firsts] * hops.second.data[seconds]).tolist()
         ids, names = paths.ids, paths.names
         found = [
             {"id": ids[row], "name": names[row], "share": share}
@@ -50,13 +49,14 @@ def scored_rows(
     for start in range(0, len(lists.movies), _PEOPLE_AT_ONCE):
         block = slice(start, start + _PEOPLE_AT_ONCE)
         firsts, seconds = strongest[0][block], strongest[1][block]
-        exists = firsts >= 0
-        all_paths = iter(described(firsts[exists], seconds[exists]))
+        exists, lifts = firsts >= 0, hops.lifts(block, lists.movies[block])
+        all_paths = iter(described(firsts[exists], seconds[exists], lifts[exists.nonzero()[:2]]))
+        by_trend = _by_trend(paths, lists, block, lifts, exists[:, :, 0], limits.obscurity)
         columns = (
             lists.movies[block].tolist(),
             lists.scores[block].tolist(),
             exists.sum(axis=2).tolist(),
-            by_trend[block].tolist(),
+            by_trend.tolist(),
         )
         for user_id, *own in zip(people.user_ids[block], *columns, strict=True):
             for place, (movie, score, found, is_by_trend) in enumerate(zip(*own, strict=True), 1):
@@ -77,10 +77,13 @@ def scored_rows(
                 }
 
 
-def _by_trend(paths: Paths, lists: Lists, firsts: np.ndarray, obscurity: float) -> np.ndarray:
-    """People x places: a trending movie that has no path to name, or half of its score from the prior."""
-    if paths.is_trending is None or paths.hops.prior is None:
-        return np.zeros(lists.movies.shape, bool)
-    prior = paths.hops.prior[lists.movies]
-    general = np.reshape(paths.hops.prior_weight, (-1, 1)) * prior * (prior + 0.01) ** -obscurity
-    return paths.is_trending[lists.movies] & ((firsts[:, :, 0] < 0) | (lists.scores < 2 * general))
+def _by_trend(
+    paths: Paths, lists: Lists, people: slice, lifts: np.ndarray, has_path: np.ndarray, obscurity: float
+) -> np.ndarray:
+    """People x places: a trending movie that has no path to name, or under half of its score from paths."""
+    hops, movies = paths.hops, lists.movies[people]
+    if paths.is_trending is None or hops.prior is None:
+        return np.zeros(movies.shape, bool)
+    prior, weights = hops.prior[movies], np.broadcast_to(hops.prior_weight, len(lists.movies))[people, None]
+    without_paths = weights * (prior if hops.affinities is None else lifts) * (prior + 0.01) ** -obscurity
+    return paths.is_trending[movies] & (~has_path | (lists.scores[people] < 2 * without_paths))

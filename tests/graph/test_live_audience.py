@@ -69,6 +69,18 @@ def test_the_server_gives_the_same_reasons_and_so_does_the_drawing(live):
     assert drawn["share"].tolist() == pytest.approx(paths["share"].tolist()) and len(paths)
 
 
+def test_a_paths_share_is_what_it_adds_to_the_score(live):
+    top = live.recommend("0003").iloc[0]
+    path = live.explain("0003", f"id:{top['movieId']}").iloc[0]
+    scale = """MATCH (:Movie {movieId: $liked})-[edge:SUGGESTS]->(:Movie {movieId: $top})
+        SET edge.weight = edge.weight * $by"""
+    ends = {"liked": path["movieId"], "top": top["movieId"]}
+    live.session.database.write(scale, **ends, by=2)
+    with_the_path_twice = live.recommend("0003")["score"][0]
+    live.session.database.write(scale, **ends, by=0.5)
+    assert with_the_path_twice - top["score"] == pytest.approx(path["share"], abs=1e-5)
+
+
 def test_reasons_tell_taste_from_the_trend(live):
     reasons = live.recommend_all(n=20)["because"]
     assert (reasons == "trending").any() and reasons.str.startswith("you liked").any()
@@ -77,6 +89,7 @@ def test_reasons_tell_taste_from_the_trend(live):
 def test_someone_with_no_history_gets_what_is_trending(live):
     trending = live.recommend("blank", method="trending")
     assert live.recommend("blank").equals(trending)
+    assert [row["movieId"] for row in live.rows("recommend --method trending")] == list(trending["movieId"])
     assert set(NEWEST) <= set(trending["movieId"][trending["because"] == "trending"])
     assert not set(NEWEST) & set(live.recommend("blank", method="popular", n=1)["movieId"])
 
