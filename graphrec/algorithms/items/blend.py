@@ -23,7 +23,7 @@ from graphrec.algorithms.ratings import Ratings
 
 @dataclass(frozen=True)
 class Blend:
-    """The weights of the score. The defaults were fitted to four public audiences together."""
+    """The weights of the score. The defaults were chosen on the earlier periods of four public audiences."""
 
     taste: float = 1.0
     latest: float = 0.9
